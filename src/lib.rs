@@ -2,7 +2,7 @@
 //!
 //! Its interface is HTTP: see `openapi/openapi.json`. The library offers only the program's entry point.
 
-// Each module imports only from those above it. All down to `problem` is pure: no I/O, no async, no clock.
+// Each module imports only from those above it. All down to `receipts` is pure: no I/O, no async, no clock.
 mod words;
 
 mod schema;
@@ -19,6 +19,10 @@ mod record;
 
 mod problem;
 
+mod receipts;
+
+mod clock;
+
 mod settings;
 
 mod metrics;
@@ -26,6 +30,8 @@ mod metrics;
 mod store;
 
 mod rulesets;
+
+mod matches;
 
 mod service;
 

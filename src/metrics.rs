@@ -8,7 +8,7 @@ use prometheus::{
     HistogramOpts, HistogramVec, IntCounter, IntCounterVec, IntGauge, IntGaugeVec, Opts, Registry, TextEncoder,
 };
 
-use crate::record::Record;
+use crate::record::{Echo, Record};
 
 #[derive(Clone, Copy, strum::IntoStaticStr)]
 #[strum(serialize_all = "snake_case")]
@@ -26,6 +26,15 @@ pub enum Lookup {
     Fault,
 }
 
+#[derive(Clone, Copy, strum::IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
+pub enum MatchEvent {
+    Opened,
+    Turn,
+    Retry,
+    Note,
+}
+
 pub struct Metrics {
     registry: Registry,
     requests: IntCounterVec,
@@ -33,6 +42,7 @@ pub struct Metrics {
     resolutions: IntCounterVec,
     dice: IntCounterVec,
     lookups: IntCounterVec,
+    match_events: IntCounterVec,
     pub solver_work: IntCounter,
     pub queued: IntGaugeVec,
 }
@@ -64,6 +74,11 @@ impl Metrics {
                 "Ruleset lookups, by layer and result.",
                 &["layer", "result"],
             ),
+            match_events: counter(
+                "umpire_match_events_total",
+                "Matches opened, and their turns and notes.",
+                &["event"],
+            ),
             solver_work: register(
                 &registry,
                 IntCounter::new("umpire_solver_work_total", "Units of work spent on odds."),
@@ -90,8 +105,8 @@ impl Metrics {
         self.latency.with_label_values(&[route]).observe(took.as_secs_f64());
     }
 
-    pub fn resolution(&self, ruleset: &str, resolution: &str, kind: &str) {
-        self.resolutions.with_label_values(&[ruleset, resolution, kind]).inc();
+    pub fn resolution(&self, echo: &Echo, kind: &str) {
+        self.resolutions.with_label_values(&[&echo.ruleset.id, echo.resolution, kind]).inc();
     }
 
     pub fn dice(&self, record: &Record) {
@@ -108,6 +123,10 @@ impl Metrics {
 
     pub fn lookup(&self, layer: Layer, result: Lookup) {
         self.lookups.with_label_values(&[<&str>::from(layer), result.into()]).inc();
+    }
+
+    pub fn match_event(&self, event: MatchEvent) {
+        self.match_events.with_label_values(&[<&str>::from(event)]).inc();
     }
 
     pub fn render(&self) -> String {

@@ -1,22 +1,27 @@
 //! The one error body (RFC 9457), and the table of its stable codes.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use crate::engine::{Entry, Halt, LARGEST_POOL, Needed};
 use crate::input::{Fault, Findings, pointer};
 use crate::words::count;
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, ToSchema, strum::IntoStaticStr)]
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize, ToSchema, strum::IntoStaticStr)]
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
 #[schema(as = ProblemCode)]
 pub enum Code {
     MalformedJson,
+    Forbidden,
     UnknownRuleset,
     UnknownResolution,
+    UnknownMatch,
     NotFound,
     MethodNotAllowed,
+    WrongTurn,
+    MatchOver,
+    RulesetChanged,
     TooLarge,
     InvalidInput,
     MoreDiceNeeded,
@@ -29,10 +34,15 @@ impl Code {
     fn row(self) -> (u16, &'static str) {
         match self {
             Self::MalformedJson => (400, "The body is not JSON"),
+            Self::Forbidden => (403, "The token is not a player's"),
             Self::UnknownRuleset => (404, "No such ruleset"),
             Self::UnknownResolution => (404, "No such resolution"),
+            Self::UnknownMatch => (404, "No such match"),
             Self::NotFound => (404, "No such route"),
             Self::MethodNotAllowed => (405, "Wrong method"),
+            Self::WrongTurn => (409, "It is not that turn"),
+            Self::MatchOver => (409, "The match is over"),
+            Self::RulesetChanged => (409, "The match's rules are gone"),
             Self::TooLarge => (413, "The request is too large"),
             Self::InvalidInput => (422, "The input is not valid"),
             Self::MoreDiceNeeded => (422, "More dice are needed"),
@@ -64,6 +74,30 @@ pub struct Problem {
     /// With `more_dice_needed`: the trail so far.
     #[serde(skip_serializing_if = "Option::is_none")]
     trail: Option<Vec<Entry>>,
+    /// With `wrong_turn`, and with a failure that spent a match's turn.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    next_turn: Option<u32>,
+}
+
+/// A reason that a record or a log is not valid.
+#[derive(Serialize, ToSchema)]
+pub struct Objection {
+    /// `mismatch`, `ruleset_changed`, `bad_signature`, `unknown_key`, `unanchored`, or the code of the error that
+    /// stopped the replay. A log's are `edited`, `dropped`, `repeated`, `reordered`, `cut_off` and `foreign`.
+    pub code: &'static str,
+    /// The place in the record.
+    pub pointer: String,
+    pub detail: String,
+}
+
+impl Objection {
+    pub fn new(code: &'static str, pointer: &str, detail: impl Into<String>) -> Self {
+        Self { code, pointer: pointer.into(), detail: detail.into() }
+    }
+
+    pub fn mismatch(pointer: &str, detail: impl Into<String>) -> Self {
+        Self::new("mismatch", pointer, detail)
+    }
 }
 
 /// A problem is large and rare, so it is boxed.
@@ -73,7 +107,8 @@ impl Problem {
     pub fn new(code: Code, detail: impl Into<String>) -> Box<Self> {
         let ((status, title), detail) = (code.row(), detail.into());
         let kind = format!("urn:umpire:problem:{}", <&str>::from(code));
-        Box::new(Self { kind, title, status, code, detail, errors: Vec::new(), known: None, needed: None, trail: None })
+        let (errors, known, needed, trail, next_turn) = Default::default();
+        Box::new(Self { kind, title, status, code, detail, errors, known, needed, trail, next_turn })
     }
 
     pub fn at(code: Code, pointer: &str, detail: impl Into<String>) -> Box<Self> {
@@ -91,6 +126,16 @@ impl Problem {
         let mut problem = Self::new(Code::InvalidInput, first.unwrap_or_default() + &more);
         problem.errors = errors;
         problem
+    }
+
+    /// Input with one fault.
+    pub fn refusal(pointer: &str, detail: impl Into<String>) -> Box<Self> {
+        Self::invalid(vec![Fault { pointer: pointer.into(), detail: detail.into() }])
+    }
+
+    pub fn before_turn(mut self: Box<Self>, next: u32) -> Box<Self> {
+        self.next_turn = Some(next);
+        self
     }
 
     /// `value`, or else the faults that stood in its way.
@@ -120,7 +165,7 @@ impl From<Halt> for Box<Problem> {
             }
             Halt::NoSuchFace { index, face, sides } => {
                 let detail = format!("This die is a d{sides}, which has no {face}. Write a face from 1 to {sides}.");
-                Problem::invalid(vec![Fault { pointer: pointer("/dice", index), detail }])
+                Problem::refusal(&pointer("/dice", index), detail)
             }
             Halt::PoolTooLarge { step, count: dice } => too_much(&format!(
                 "`{step}` would roll {}, and a pool holds {LARGEST_POOL}. Split the request.",
@@ -130,7 +175,7 @@ impl From<Halt> for Box<Problem> {
                 let detail = format!(
                     "The ruleset cannot work out `{step}` for this input: {why}. Change the input, or the ruleset."
                 );
-                Problem::invalid(vec![Fault { pointer: "/input".into(), detail }])
+                Problem::refusal("/input", detail)
             }
             Halt::TooManyDice => too_much("This takes more dice and steps than one request may. Split it."),
             Halt::TooMuchWork => too_much(

@@ -27,6 +27,28 @@ pub enum Source {
     Random,
     Seed,
     Supplied,
+    Match,
+}
+
+/// A roll's place in a match.
+#[derive(Clone, Deserialize, Serialize, ToSchema)]
+#[schema(as = MatchTurn)]
+pub struct Turn {
+    pub id: String,
+    #[schema(minimum = 1, maximum = 2000)]
+    pub turn: u32,
+    /// Whose token sent the roll.
+    pub player: String,
+    pub nonce: String,
+    /// This turn's link of the hash chain, in hex. Hashed `turn` times, it gives `commitment`.
+    pub link: String,
+    pub commitment: String,
+    /// The digest of the roll before, or of the match's terms.
+    pub previous: String,
+    #[schema(format = DateTime)]
+    pub at: String,
+    /// The player whose luck each side's dice count towards.
+    pub sides: BTreeMap<String, String>,
 }
 
 /// What an answer repeats of its request.
@@ -53,6 +75,8 @@ pub struct Record {
     /// Absent where the caller supplied the dice.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub seed: Option<String>,
+    #[serde(rename = "match", skip_serializing_if = "Option::is_none")]
+    pub turn: Option<Turn>,
     /// Every face, in the order rolled. Each stands exactly once in the trail.
     #[schema(value_type = Vec<u32>)]
     pub dice: Vec<u8>,
@@ -65,6 +89,9 @@ pub struct Record {
     #[schema(value_type = Option<BTreeMap<String, Luck>>)]
     #[serde(skip_serializing_if = "Option::is_none")]
     pub luck: Option<BTreeMap<&'static str, Luck>>,
+    /// With `include: ["receipt"]`: a compact JWS of this record and the time. /.well-known/jwks.json has its key.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub receipt: Option<String>,
 }
 
 /// The exact odds of a procedure. Each probability is within 1e-9 of the true one.

@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use tracing_subscriber::EnvFilter;
 
+use crate::receipts::{Keys, PublicKeys, Signer};
 use crate::words::quote;
 
 /// The settings as written. They are text here so that a refusal can name the variable and keep a password out.
@@ -17,7 +18,7 @@ pub struct Flags {
     /// Threads that answer requests [default: one for each core]
     #[arg(long, env = "UMPIRE_WORKERS", value_name = "COUNT")]
     workers: Option<String>,
-    /// A redis:// or rediss:// address, to share ruleset lookups between instances
+    /// A redis:// or rediss:// address, to keep matches and share ruleset lookups
     #[arg(long, env = "UMPIRE_REDIS_URL", hide_env_values = true, value_name = "URL")]
     redis_url: Option<String>,
     /// A folder or an http(s):// address that holds {id}.toml rulesets, served beside the built-in ones
@@ -26,6 +27,21 @@ pub struct Flags {
     /// How long each cache keeps a ruleset. An edit is live within twice this
     #[arg(long, env = "UMPIRE_RULESET_TTL", default_value = "60", value_name = "SECONDS")]
     ruleset_ttl: String,
+    /// The key that signs receipts and logs, from `umpire keygen` [default: one that lasts this run]
+    #[arg(long, env = "UMPIRE_SIGNING_KEY_FILE", hide_env_values = true, value_name = "FILE")]
+    signing_key_file: Option<String>,
+    /// A JWKS of retired and coming keys, from `umpire jwks`
+    #[arg(long, env = "UMPIRE_VERIFY_KEYS_FILE", hide_env_values = true, value_name = "FILE")]
+    verify_keys_file: Option<String>,
+    /// How long a match is kept after its last roll
+    #[arg(long, env = "UMPIRE_MATCH_TTL", default_value = "2592000", value_name = "SECONDS")]
+    match_ttl: String,
+    /// How many matches may be kept at once
+    #[arg(long, env = "UMPIRE_MAX_MATCHES", default_value = "10000", value_name = "COUNT")]
+    max_matches: String,
+    /// The size of its rolls at which a match is over
+    #[arg(long, env = "UMPIRE_MAX_MATCH_KIB", default_value = "32768", value_name = "KIB")]
+    max_match_kib: String,
     /// The origins whose pages may call the service, with commas between, or *
     #[arg(long, env = "UMPIRE_CORS_ORIGINS", default_value = "*", value_name = "ORIGINS")]
     cors_origins: String,
@@ -40,9 +56,18 @@ pub struct Settings {
     pub redis: Option<redis::Client>,
     pub rulesets: Option<Location>,
     pub ruleset_ttl: Duration,
+    pub keys: Keys,
+    pub matches: MatchLimits,
     /// `None` allows all.
     pub cors_origins: Option<Vec<String>>,
     pub log: String,
+}
+
+#[derive(Clone, Copy)]
+pub struct MatchLimits {
+    pub ttl: Duration,
+    pub count: usize,
+    pub bytes: usize,
 }
 
 /// Where the operator keeps rulesets.
@@ -59,7 +84,17 @@ impl Flags {
             workers: optional("workers", self.workers, |text| whole(text, 512))?.unwrap_or(cores),
             redis: optional("redis-url", self.redis_url, redis)?,
             rulesets: optional("rulesets", self.rulesets, location)?,
-            ruleset_ttl: Duration::from_secs(read("ruleset-ttl", &self.ruleset_ttl, |text| whole(text, 86_400))? as u64),
+            ruleset_ttl: read("ruleset-ttl", &self.ruleset_ttl, |text| seconds(text, 86_400))?,
+            keys: Keys::new(
+                optional("signing-key-file", self.signing_key_file, |path| Signer::read(&file(path)?))?,
+                optional("verify-keys-file", self.verify_keys_file, |path| PublicKeys::read(&file(path)?))?
+                    .unwrap_or_default(),
+            ),
+            matches: MatchLimits {
+                ttl: read("match-ttl", &self.match_ttl, |text| seconds(text, 315_360_000))?,
+                count: read("max-matches", &self.max_matches, |text| whole(text, 100_000_000))?,
+                bytes: read("max-match-kib", &self.max_match_kib, |text| whole(text, 1 << 20))? * 1024,
+            },
             cors_origins: read("cors-origins", &self.cors_origins, origins)?,
             log: read("log", &self.log, filter)?,
         })
@@ -87,6 +122,15 @@ fn address(text: &str) -> Result<SocketAddr, String> {
 fn whole(text: &str, most: usize) -> Result<usize, String> {
     let number = text.parse().ok().filter(|number| (1..=most).contains(number));
     number.ok_or_else(|| format!("found {}. Write a whole number from 1 to {most}.", quote(text)))
+}
+
+fn seconds(text: &str, most: usize) -> Result<Duration, String> {
+    whole(text, most).map(|seconds| Duration::from_secs(seconds as u64))
+}
+
+/// The path is not quoted: someone may have put the key itself in its place.
+fn file(path: &str) -> Result<Vec<u8>, String> {
+    std::fs::read(path).map_err(|error| format!("the file cannot be read: {error}. Give the path of one that can."))
 }
 
 fn redis(text: &str) -> Result<redis::Client, String> {

@@ -12,7 +12,7 @@ use crate::games::{Example, Resolution};
 use crate::input::{Fault, pointer, suggest};
 use crate::problem::{Code, Problem};
 use crate::rulesets::{File, Found, Mistake};
-use crate::service::{Kind, Resolved};
+use crate::service::Kind;
 use crate::words::count;
 
 pub fn run(paths: &[PathBuf]) -> io::Result<()> {
@@ -65,8 +65,7 @@ fn check(path: &Path) -> Result<String, Vec<String>> {
 fn faults(found: &Found, resolution: &Resolution, example: &Example, unsolved: &mut i32) -> Vec<Fault> {
     let record = match answer(found, resolution.name, Kind::Roll, json!({"input": example.input, "dice": example.dice}))
     {
-        Ok(Resolved::Record(record)) => record,
-        Ok(Resolved::Odds(_)) => unreachable!("a roll gives a record"),
+        Ok(resolved) => resolved.into_record(),
         Err(problem) => return problem.errors,
     };
     let (_, schema) = resolution.standalone_schemas();

@@ -1,11 +1,13 @@
 //! The `umpire` command.
 
 mod check;
+mod keys;
 mod play;
 mod print;
+mod verify;
 
-use std::io::{self, IsTerminal, Write};
-use std::path::PathBuf;
+use std::io::{self, IsTerminal, Read, Write};
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
@@ -36,6 +38,16 @@ enum Command {
         #[arg(required = true)]
         paths: Vec<PathBuf>,
     },
+    /// Check a match's exported log, records or receipts, with no server
+    Verify(verify::Verify),
+    /// Make a key for UMPIRE_SIGNING_KEY_FILE
+    Keygen(keys::Keygen),
+    /// Print the public halves of keys, for UMPIRE_VERIFY_KEYS_FILE or `umpire verify`
+    Jwks {
+        /// Key files and JWKS files
+        #[arg(required = true)]
+        files: Vec<PathBuf>,
+    },
     /// Print the JSON Schema of a ruleset file
     Schema,
     /// Print the OpenAPI document
@@ -49,6 +61,9 @@ pub fn run() -> ExitCode {
         Some(Command::Roll(roll)) => roll.run().map_err(io::Error::other).and_then(print),
         Some(Command::Odds(odds)) => odds.run().map_err(io::Error::other).and_then(print),
         Some(Command::Check { paths }) => check::run(&paths),
+        Some(Command::Verify(verify)) => verify.run(),
+        Some(Command::Keygen(keygen)) => keygen.run(),
+        Some(Command::Jwks { files }) => keys::print_public(&files),
         Some(Command::Schema) => print(rulesets::schema()),
         Some(Command::Openapi) => print(http::spec()),
         None => serve(flags),
@@ -59,6 +74,16 @@ pub fn run() -> ExitCode {
             ExitCode::FAILURE
         }
         _ => ExitCode::SUCCESS,
+    }
+}
+
+/// A file's bytes, or else those of standard input. `cure` is for a terminal, where it would only seem to hang.
+fn input(file: Option<&Path>, cure: &str) -> Result<Vec<u8>, String> {
+    let mut bytes = Vec::new();
+    match file.filter(|&path| path != Path::new("-")) {
+        Some(path) => std::fs::read(path).map_err(|error| format!("{}: {error}", path.display())),
+        None if io::stdin().is_terminal() => Err(cure.into()),
+        None => io::stdin().read_to_end(&mut bytes).map(|_| bytes).map_err(|error| error.to_string()),
     }
 }
 
@@ -82,6 +107,9 @@ fn serve(flags: Flags) -> io::Result<()> {
         log.json().flatten_event(true).with_span_list(false).init()
     }
     warn_of_unknown_settings();
+    if settings.keys.notice().is_some() {
+        tracing::info!("UMPIRE_SIGNING_KEY_FILE is not set, so receipts are signed with a key that lasts this run");
+    }
     actix_web::rt::System::new().block_on(http::serve(settings))
 }
 

@@ -1,17 +1,16 @@
 //! `umpire roll` and `umpire odds`: one request, with no server.
 
-use std::io::{self, IsTerminal, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use serde_json::{Value, json};
 
-use super::print;
+use super::{input, print};
 use crate::engine::Budget;
 use crate::input::{same, suggest};
 use crate::problem::{Answer, Problem};
 use crate::rulesets::{File, Found, Ruleset, built_in};
-use crate::service::{Body, Job, Kind, Resolved};
+use crate::service::{Body, Include, Job, Kind, Resolved};
 use crate::words::{list, quote};
 
 #[derive(clap::Args)]
@@ -69,8 +68,12 @@ impl Odds {
 
 /// Answers as the service would.
 pub fn answer(found: &Found, resolution: &str, kind: Kind, body: Value) -> Answer<Resolved> {
-    Job::prepare(found, found.ruleset.resolution(resolution)?, kind, Body::read(body)?)?
-        .run(&mut Budget::REQUEST.clone())
+    let mut body = Body::read(body)?;
+    let online = [("/match", body.take_ticket(kind).is_some()), ("/include", body.include.contains(&Include::Receipt))];
+    if let Some((at, _)) = online.into_iter().find(|&(_, asked)| asked) {
+        return Err(Problem::refusal(at, "Only the service plays matches and signs receipts. Send this there."));
+    }
+    Job::prepare(found, found.ruleset.resolution(resolution)?, kind, body)?.run(&mut Budget::REQUEST.clone())
 }
 
 impl Request {
@@ -100,19 +103,14 @@ impl Request {
     }
 
     fn body(&self) -> Result<Value, String> {
-        let mut bytes = Vec::new();
-        match self.file.as_ref().filter(|path| *path != Path::new("-")) {
-            Some(path) => bytes = std::fs::read(path).map_err(|error| format!("{}: {error}", path.display()))?,
-            None if io::stdin().is_terminal() => return Err("Name a JSON file, pipe one in, or give --example.".into()),
-            None => drop(io::stdin().read_to_end(&mut bytes).map_err(|error| error.to_string())?),
-        }
+        let bytes = input(self.file.as_deref(), "Name a JSON file, pipe one in, or give --example.")?;
         let value = Body::json(&bytes).map_err(explain)?;
         let is_a_request = value.as_object().is_some_and(|body| body.keys().any(|key| same(key, "input")));
         Ok(if is_a_request { value } else { json!({ "input": value }) })
     }
 }
 
-fn explain(problem: Box<Problem>) -> String {
+pub fn explain(problem: Box<Problem>) -> String {
     let each = problem.errors.iter().map(|fault| match fault.pointer.as_str() {
         "" => fault.detail.clone(),
         at => format!("{at}: {}", fault.detail),

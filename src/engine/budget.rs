@@ -18,6 +18,8 @@ impl Budget {
     pub const REQUEST: Self = Self { dice: 100_000, work: 12_000_000 };
     /// Solving that is too short to be worth a queue: about a millisecond.
     pub const QUICK: Self = Self { work: 40_000, ..Self::REQUEST };
+    /// The dice of a match's turn. They are the same in a batch, so that a caller cannot make bad dice run out.
+    pub const TURN_DICE: u64 = 20_000;
 
     pub(super) fn spend_dice(&mut self, dice: usize) -> Result<(), Halt> {
         spend(&mut self.dice, dice).ok_or(Halt::TooManyDice)

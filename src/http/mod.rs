@@ -2,9 +2,11 @@
 
 mod docs;
 mod errors;
+mod matches;
 mod observe;
 mod openapi;
 mod operations;
+mod payload;
 mod probes;
 mod routes;
 
@@ -19,6 +21,8 @@ pub use openapi::spec;
 use crate::service::Service;
 use crate::settings::Settings;
 
+type Shared = web::Data<Arc<Service>>;
+
 /// Under the 30 seconds after which Kubernetes kills a pod.
 const SHUTDOWN_SECONDS: u64 = 25;
 
@@ -30,6 +34,7 @@ pub async fn serve(settings: Settings) -> io::Result<()> {
         App::new()
             .app_data(service.clone())
             .configure(routes::mount)
+            .configure(matches::mount)
             .configure(probes::mount)
             .configure(docs::mount)
             .default_service(web::to(errors::not_found))

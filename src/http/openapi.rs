@@ -4,13 +4,18 @@ use serde_json::{Value, json};
 use utoipa::OpenApi;
 
 use super::errors::PROBLEM_JSON;
-use super::{operations, probes, routes};
+use super::{matches, operations, probes, routes};
+use crate::matches::{Log, MatchRequest, Note, NoteRequest, Opened, Standing};
 use crate::problem::Problem;
+use crate::receipts::Jwks;
 use crate::rulesets::built_in;
 use crate::schema::{Schemas, reference};
-use crate::service::{BatchItem, BatchResults, Body, Catalogue, Claim, Item, Kind, RulesetDescription, Verdicts};
+use crate::service::{
+    BatchItem, BatchResults, Body, Catalogue, Kind, List, RECORDS, REQUESTS, RulesetDescription, Verdicts,
+};
 
 pub(super) const ROLL: &str = "/v1/rulesets/{ruleset}/{resolution}";
+const NOTES: &str = "/v1/matches/{id}/notes";
 
 #[derive(OpenApi)]
 #[openapi(
@@ -22,11 +27,13 @@ pub(super) const ROLL: &str = "/v1/rulesets/{ruleset}/{resolution}";
     servers((url = "/")),
     paths(
         routes::list_rulesets, routes::get_ruleset, routes::roll, routes::odds, routes::batch, routes::verify,
+        matches::open_match, matches::get_match, matches::export_match, matches::add_note, matches::public_keys,
         probes::live, probes::ready, probes::metrics,
     ),
     tags(
         (name = "catalogue", description = "The rulesets and what each offers"),
-        (name = "any ruleset", description = "Rolls, odds, batches and replay, untyped"),
+        (name = "any ruleset", description = "Rolls, odds and batches, untyped"),
+        (name = "trust", description = "Matches, signing keys and the checking of records"),
         (name = "operations", description = "Probes and metrics"),
     ),
 )]
@@ -47,6 +54,11 @@ pub fn spec() -> String {
         Schemas::of::<Verdicts>,
         Schemas::of::<Catalogue>,
         Schemas::of::<RulesetDescription>,
+        Schemas::of::<Opened>,
+        Schemas::of::<Standing>,
+        Schemas::of::<Log>,
+        Schemas::of::<Note>,
+        Schemas::of::<Jwks>,
     ] {
         add(&mut schemas);
     }
@@ -65,8 +77,8 @@ pub fn spec() -> String {
     add_examples(&mut spec, &paths, &rulesets[0]);
     paths.extend(spec["paths"].as_object().cloned().unwrap_or_default());
     tags.extend(spec["tags"].as_array().cloned().unwrap_or_default());
-    // These two are only ever flattened into others.
-    schemas.components.retain(|name, _| name != "Body" && name != "Echo");
+    // These are only ever flattened into others.
+    schemas.components.retain(|name, _| !["Body", "Echo", "Sums"].contains(&name.as_str()));
     schemas.components.sort_keys();
     (spec["paths"], spec["tags"], spec["components"]["schemas"]) =
         (paths.into(), tags.into(), schemas.components.into());
@@ -90,22 +102,39 @@ fn add_requests(spec: &mut Value, schemas: &mut Schemas) {
         set(&path, schemas.add(name, body));
     }
     let item = schemas.of::<BatchItem>();
-    set("/v1/batch", schemas.add("BatchRequest", list_of::<BatchItem>(item)));
-    set("/v1/verify", schemas.add("VerifyRequest", list_of::<Claim>(reference("Record"))));
+    set("/v1/batch", schemas.add("BatchRequest", list_of(&REQUESTS, item)));
+    let receipt = json!({"type": "string", "description": "A receipt, which holds its record."});
+    let record = json!({"oneOf": [reference("Record"), reference("FailedTurn"), receipt]});
+    set(
+        "/v1/verify",
+        json!({"oneOf": [schemas.add("VerifyRequest", list_of(&RECORDS, record)), reference("MatchLog")]}),
+    );
+    set("/v1/matches", schemas.of::<MatchRequest>());
+    set(NOTES, schemas.of::<NoteRequest>());
 }
 
-fn list_of<I: Item>(item: Value) -> Value {
-    let list = json!({"type": "array", "items": item, "minItems": I::COUNT.start(), "maxItems": I::COUNT.end()});
-    json!({"type": "object", "required": [I::LIST], "properties": {I::LIST: list}})
+fn list_of(List { key, count }: &List, item: Value) -> Value {
+    let list = json!({"type": "array", "items": item, "minItems": count.start(), "maxItems": count.end()});
+    json!({"type": "object", "required": [key], "properties": {*key: list}})
 }
 
 fn add_errors(spec: &mut Value) {
     let errors = [
         ("400", "MalformedJson", "`malformed_json`"),
-        ("404", "Unknown", "`unknown_ruleset` or `unknown_resolution`, with those that exist in `known`"),
+        ("403", "Forbidden", "`forbidden`: the token is not a player's"),
+        (
+            "404",
+            "Unknown",
+            "`unknown_match`, or `unknown_ruleset` or `unknown_resolution` with those that exist in `known`",
+        ),
+        ("409", "Conflict", "`wrong_turn` with `next_turn`, `match_over` or `ruleset_changed`"),
         ("413", "TooLarge", "`too_large`"),
         ("422", "Unprocessable", "`invalid_input`, `too_much_work`, or `more_dice_needed` with `needed` and `trail`"),
-        ("503", "Unavailable", "`unavailable`: the queue is full, or the ruleset cannot be loaded"),
+        (
+            "503",
+            "Unavailable",
+            "`unavailable`: the queue is full, or the ruleset or the match cannot be loaded or stored",
+        ),
     ];
     for (_, name, description) in errors {
         let content = json!({PROBLEM_JSON: {"schema": reference("Problem")}});
@@ -119,11 +148,12 @@ fn add_errors(spec: &mut Value) {
 
     for (path, item) in spec["paths"].as_object_mut().into_iter().flatten() {
         for (method, operation) in item.as_object_mut().into_iter().flatten() {
-            let (posts, names_ruleset) = (method == "post", path.contains("{ruleset}"));
+            let (posts, looks_up) = (method == "post", path.contains("{ruleset}") || path.contains("/matches"));
             for (status, name, _) in errors {
                 let applies = match status {
-                    "404" => names_ruleset,
-                    "503" => posts || names_ruleset,
+                    "403" | "409" => path == ROLL || path == NOTES,
+                    "404" => looks_up,
+                    "503" => posts || looks_up,
                     _ => posts,
                 };
                 if applies {
@@ -145,6 +175,8 @@ fn add_examples(spec: &mut Value, typed: &serde_json::Map<String, Value>, rulese
         (format!("{ROLL}/odds"), resolution.example()),
         ("/v1/batch".into(), json!({"requests": [item(false), item(true)]})),
         ("/v1/verify".into(), json!({"records": [record]})),
+        ("/v1/matches".into(), json!({"ruleset": ruleset.stamp.id, "players": ["North", "South"]})),
+        (NOTES.into(), json!({"token": "the player's token", "kind": "confirm"})),
     ];
     for (path, example) in examples {
         spec["paths"][path]["post"]["requestBody"]["content"]["application/json"]["example"] = example;

@@ -1,22 +1,17 @@
-//! The routes under /v1.
-
-use std::sync::Arc;
+//! The routes of rulesets, rolls, odds, batches and verify.
 
 use actix_web::http::Method;
 use actix_web::http::header::{ContentType, ETag, EntityTag, IfNoneMatch};
-use actix_web::web::{Bytes, Path, Payload, ServiceConfig};
-use actix_web::{HttpMessage, HttpRequest, HttpResponse, web};
+use actix_web::web::{Path, Payload, ServiceConfig};
+use actix_web::{HttpMessage, HttpRequest, HttpResponse};
 use sha2::{Digest, Sha256};
 
+use super::Shared;
 use super::errors::route;
-use crate::problem::{Answer, Code, Problem};
+use super::payload::{LARGEST_BODY, LARGEST_LIST_BODY, json, read};
+use crate::problem::Answer;
 use crate::record::{Odds, Record};
-use crate::service::{BatchResults, Catalogue, Kind, RulesetDescription, Service, Verdicts};
-
-const LARGEST_BODY: usize = 64 * 1024;
-const LARGEST_LIST_BODY: usize = 4 * 1024 * 1024;
-
-type Shared = web::Data<Arc<Service>>;
+use crate::service::{BatchResults, Catalogue, Kind, RulesetDescription, Verdicts};
 
 pub fn mount(app: &mut ServiceConfig) {
     app.service(route(Method::POST, "/v1/rulesets/{ruleset}/{resolution}", roll))
@@ -66,10 +61,10 @@ async fn batch(service: Shared, payload: Payload) -> Answer<HttpResponse> {
     Ok(json(service.batch(read(payload, LARGEST_LIST_BODY).await?).await?))
 }
 
-/// Check records by replaying them
+/// Check records, or a match's exported log
 ///
-/// Wording (`summary`, `text`, `notices`) and `label` are not compared.
-#[utoipa::path(post, path = "/v1/verify", tag = "any ruleset",
+/// Each record is replayed, and its receipt and its turn are checked where it has them.
+#[utoipa::path(post, path = "/v1/verify", tag = "trust",
     responses((status = 200, description = "What holds of each record", body = Verdicts)))]
 async fn verify(service: Shared, payload: Payload) -> Answer<HttpResponse> {
     Ok(json(service.verify(read(payload, LARGEST_LIST_BODY).await?).await?))
@@ -100,21 +95,4 @@ async fn get_ruleset(service: Shared, id: Path<String>, request: HttpRequest) ->
     } else {
         HttpResponse::Ok().insert_header(ETag(tag)).content_type(ContentType::json()).body(body)
     })
-}
-
-/// The content type is not looked at: curl and many bots send none, or the wrong one.
-async fn read(payload: Payload, limit: usize) -> Answer<Bytes> {
-    match payload.to_bytes_limited(limit).await {
-        Ok(Ok(bytes)) => Ok(bytes),
-        Ok(Err(_)) => Err(Problem::at(Code::MalformedJson, "", "The body was cut short. Send it again.")),
-        Err(_) => Err(Problem::at(
-            Code::TooLarge,
-            "",
-            format!("This route takes a body of up to {} KiB. Send less.", limit / 1024),
-        )),
-    }
-}
-
-fn json(body: Vec<u8>) -> HttpResponse {
-    HttpResponse::Ok().content_type(ContentType::json()).body(body)
 }

@@ -37,6 +37,8 @@ pub enum NoticeCode {
     Unconfirmed,
     StaleRuleset,
     LuckUnavailable,
+    TemporaryKey,
+    InMemory,
 }
 
 /// Pointers go in as the canonical input has them, and come out as the caller wrote them.

@@ -1,8 +1,8 @@
 //! A document and those that it extends, gathered one at a time from wherever they are kept.
 
-use super::Ruleset;
 use super::document::Document;
 use super::mistake::{Mistake, Mistakes};
+use super::{Ruleset, built_in};
 use crate::input::{Fault, Findings};
 
 const LONGEST: usize = 8;
@@ -63,7 +63,11 @@ impl Chain {
                 return Err(Mistakes(findings.faults.into_iter().map(|fault| locate(fault, &texts)).collect()));
             }
         }
-        Ok(ruleset)
+        let documents = texts.into_iter().filter(|(id, _)| built_in::text(id).is_none()).collect();
+        Ok(ruleset.map(|mut ruleset: Ruleset| {
+            ruleset.documents = documents;
+            ruleset
+        }))
     }
 }
 

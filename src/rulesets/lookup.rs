@@ -1,7 +1,7 @@
 //! Finds a ruleset by its id: in memory, then in Redis, then at its source.
 
+use std::collections::BTreeMap;
 use std::convert::Infallible;
-
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -9,7 +9,7 @@ use quick_cache::sync::Cache;
 use tokio::sync::Mutex;
 use tokio::time::Instant;
 
-use super::chain::Chain;
+use super::chain::{self, Chain};
 use super::mistake::Mistakes;
 use super::shared::Shared;
 use super::source::Source;
@@ -17,11 +17,13 @@ use super::{Ruleset, built_in};
 use crate::input::{Notice, NoticeCode, suggest};
 use crate::metrics::{Layer, Lookup, Metrics};
 use crate::problem::{Answer, Code, Problem};
+use crate::record::RulesetStamp;
 use crate::settings::Location;
 use crate::store::{PATIENCE, Store};
 use crate::words::{is_id, quote};
 
 const MOST_REMEMBERED: usize = 1024;
+const MOST_EARLIER: usize = 64;
 
 /// How long an unknown id, a fault or the source's listing is remembered, at most.
 const BRIEFLY: Duration = Duration::from_secs(5);
@@ -60,6 +62,8 @@ pub struct Rulesets {
     memory: Cache<String, Remembered>,
     /// Apart from `memory`, so that a flood of unknown ids cannot push them out.
     last_good: Cache<String, Arc<Ruleset>>,
+    /// Versions that only matches still use, by digest.
+    earlier: Cache<String, Arc<Ruleset>>,
     listing: Mutex<(Vec<String>, Instant)>,
     shared: Option<Shared>,
     source: Option<Source>,
@@ -73,6 +77,7 @@ impl Rulesets {
         Self {
             memory: Cache::new(MOST_REMEMBERED),
             last_good: Cache::new(MOST_REMEMBERED),
+            earlier: Cache::new(MOST_EARLIER),
             listing: Mutex::new((Vec::new(), Instant::now())),
             shared: store.map(|store| Shared::new(store, source.as_ref(), ttl, Arc::clone(&metrics))),
             source,
@@ -99,6 +104,24 @@ impl Rulesets {
                 Err(Problem::unknown(Code::UnknownRuleset, detail, known))
             }
         }
+    }
+
+    /// The ruleset that had this stamp, from the operator's files of that time. `None` if the built-in part has changed.
+    pub async fn as_it_was(
+        &self,
+        stamp: &RulesetStamp,
+        documents: impl Future<Output = Answer<BTreeMap<String, String>>>,
+    ) -> Answer<Option<Found>> {
+        if let Some(ruleset) = self.earlier.get(&stamp.digest) {
+            return Ok(Some(Found::fresh(ruleset)));
+        }
+        let documents = documents.await?;
+        let fetch = |id: &str| Ok(documents.get(id).cloned().or(built_in::text(id).map(String::from)));
+        let ruleset = chain::read(&stamp.id, fetch).ok().flatten().filter(|made| made.stamp.digest == stamp.digest);
+        Ok(ruleset
+            .map(Arc::new)
+            .inspect(|ruleset| self.earlier.insert(stamp.digest.clone(), Arc::clone(ruleset)))
+            .map(Found::fresh))
     }
 
     /// The built-in ids, then the source's.

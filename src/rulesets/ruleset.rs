@@ -1,5 +1,6 @@
 //! A resolved ruleset: a game, and the parameters that a chain of documents and any house rules give it.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use serde_json::{Map, Value, json};
@@ -19,6 +20,8 @@ pub struct Ruleset {
     pub title: String,
     pub extends: Option<String>,
     pub rules: Rules,
+    /// The operator's files that it is made of, by id. A match keeps them, so that an edit cannot change its rules.
+    pub documents: BTreeMap<String, String>,
     /// With a digest of its facts. `None` for a game that is written in Rust.
     script: Option<(Arc<Script>, String)>,
 }
@@ -67,7 +70,8 @@ impl Ruleset {
         let mut covered =
             json!({"id": id, "title": title, "version": version, "game": game, "parameters": rules.written});
         covered.sort_all_objects();
-        Some(Self { stamp: RulesetStamp { id, version, digest: digest(&covered) }, title, extends, rules, script })
+        let stamp = RulesetStamp { id, version, digest: digest(&covered) };
+        Some(Self { stamp, title, extends, rules, documents: BTreeMap::new(), script })
     }
 
     pub fn resolutions(&self) -> &[Arc<Resolution>] {

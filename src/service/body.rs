@@ -3,10 +3,12 @@
 use std::sync::LazyLock;
 
 use serde::Deserialize;
+use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 use utoipa::ToSchema;
 
 use crate::input::{Findings, Parsed, Shape, parse};
+use crate::matches::Ticket;
 use crate::problem::{Answer, Code, Problem};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -20,7 +22,7 @@ impl Kind {
     pub fn refuses(self) -> &'static [&'static str] {
         match self {
             Self::Roll => &["fields"],
-            Self::Odds => &["seed", "dice"],
+            Self::Odds => &["seed", "dice", "match"],
         }
     }
 }
@@ -34,6 +36,8 @@ pub struct Body {
     pub seed: Option<String>,
     /// The faces of real dice, in the order rolled. With too few, the error says what to roll next.
     pub dice: Option<Vec<Face>>,
+    #[serde(rename = "match")]
+    pub ticket: Option<Ticket>,
     /// The outcome fields to give odds for. By default all that have odds.
     #[schema(min_items = 1, max_items = 100)]
     pub fields: Option<Vec<String>>,
@@ -60,14 +64,14 @@ pub struct Face(pub u8);
 #[serde(rename_all = "snake_case")]
 pub enum Include {
     Luck,
+    Receipt,
 }
 
 static SHAPE: LazyLock<Shape> = LazyLock::new(|| Shape::of::<Body>(&[]));
 
 impl Body {
     pub fn parse(bytes: &[u8]) -> Answer<Self> {
-        let Parsed { value, repeated } = json(bytes)?;
-        read(&SHAPE, value, Findings::with(repeated))
+        parse_as(&SHAPE, bytes)
     }
 
     /// The JSON of a body that is still to be added to.
@@ -80,6 +84,11 @@ impl Body {
         read(&SHAPE, value, Findings::default())
     }
 
+    /// Odds keep theirs, to be refused.
+    pub fn take_ticket(&mut self, kind: Kind) -> Option<Ticket> {
+        self.ticket.take_if(|_| kind == Kind::Roll)
+    }
+
     pub fn solves(&self, kind: Kind) -> bool {
         kind == Kind::Odds || self.include.contains(&Include::Luck)
     }
@@ -89,7 +98,12 @@ pub fn json(bytes: &[u8]) -> Answer<Parsed> {
     parse(bytes).map_err(|detail| Problem::at(Code::MalformedJson, "", detail))
 }
 
+pub fn parse_as<T: DeserializeOwned>(shape: &Shape, bytes: &[u8]) -> Answer<T> {
+    let Parsed { value, repeated } = json(bytes)?;
+    read(shape, value, Findings::with(repeated))
+}
+
 /// Reads a whole body, or a whole item of one.
-pub fn read<T: serde::de::DeserializeOwned>(shape: &Shape, value: Value, mut findings: Findings) -> Answer<T> {
+pub fn read<T: DeserializeOwned>(shape: &Shape, value: Value, mut findings: Findings) -> Answer<T> {
     Problem::unless(shape.read(value, "", &mut findings), &mut findings)
 }

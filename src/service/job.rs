@@ -8,9 +8,9 @@ use serde_json::{Map, Value};
 
 use super::body::{Body, Include, Kind};
 use crate::dice::{Faces, draw_seed};
-use crate::engine::{self, Budget, Luck, Procedure};
+use crate::engine::{self, Budget, Halt, Luck, Procedure};
 use crate::games::Resolution;
-use crate::input::{Fault, Findings, Notice, NoticeCode, pointer, same, suggest};
+use crate::input::{Findings, Notice, NoticeCode, pointer, same, suggest};
 use crate::problem::{Answer, Problem};
 use crate::record::{Echo, Odds, Record, Source};
 use crate::rulesets::{Found, Rules};
@@ -23,17 +23,28 @@ pub enum Resolved {
     Odds(Box<Odds>),
 }
 
+impl Resolved {
+    /// For the answer of a roll.
+    pub fn into_record(self) -> Box<Record> {
+        match self {
+            Self::Record(record) => record,
+            Self::Odds(_) => unreachable!("a roll gives a record"),
+        }
+    }
+}
+
 pub struct Job {
-    echo: Echo,
+    pub echo: Echo,
     rules: Rules,
     resolution: Arc<Resolution>,
     procedure: Box<dyn Procedure>,
     notices: Vec<Notice>,
     task: Task,
+    include: Vec<Include>,
 }
 
 enum Task {
-    Roll { chance: Chance, luck: bool },
+    Roll(Chance),
     Odds { fields: Vec<&'static str> },
 }
 
@@ -69,16 +80,39 @@ impl Job {
             procedure: prepared.procedure,
             notices: findings.notices,
             task,
+            include: body.include,
         })
     }
 
-    pub fn wants_luck(&self) -> bool {
-        matches!(self.task, Task::Roll { luck: true, .. })
+    /// As a match's turn, whose dice come from `seed` unless the caller rolled real ones.
+    pub fn for_turn(mut self, seed: &str) -> Self {
+        if let Task::Roll(chance @ Chance::Seed(..)) = &mut self.task {
+            *chance = Chance::Seed(seed.into(), Source::Match);
+        }
+        self
+    }
+
+    pub fn includes(&self, field: Include) -> bool {
+        self.include.contains(&field)
+    }
+
+    pub fn supplied(&self) -> Option<&[u8]> {
+        match &self.task {
+            Task::Roll(Chance::Supplied(dice)) => Some(dice),
+            _ => None,
+        }
+    }
+
+    /// Whether a turn gets as far as a die from its seed. Up to there, all that happens follows from the input.
+    pub fn draws_a_die(&self) -> bool {
+        let mut budget = Budget { dice: Budget::TURN_DICE, work: 0 };
+        self.supplied().is_none()
+            && matches!(engine::roll(&*self.procedure, Faces::supplied(&[]), &mut budget), Err(Halt::MoreDice { .. }))
     }
 
     pub fn run(&self, budget: &mut Budget) -> Answer<Resolved> {
         Ok(match &self.task {
-            Task::Roll { chance, luck } => Resolved::Record(Box::new(self.roll(chance, *luck, budget)?)),
+            Task::Roll(chance) => Resolved::Record(Box::new(self.roll(chance, budget)?)),
             Task::Odds { fields } => {
                 let (found, relied_on) = engine::solve(&*self.procedure, fields, budget)?;
                 let odds = fields.iter().copied().zip(found).collect();
@@ -87,28 +121,32 @@ impl Job {
         })
     }
 
-    fn roll(&self, chance: &Chance, wants_luck: bool, budget: &mut Budget) -> Answer<Record> {
+    fn roll(&self, chance: &Chance, budget: &mut Budget) -> Answer<Record> {
         let (faces, source, seed) = match chance {
             Chance::Seed(seed, source) => (Faces::seeded(seed), *source, Some(seed.clone())),
             Chance::Supplied(dice) => (Faces::supplied(dice), Source::Supplied, None),
         };
-        let (rolled, relied_on) = engine::roll(&*self.procedure, faces, budget)?;
+        let spare = if source == Source::Match { budget.dice.saturating_sub(Budget::TURN_DICE) } else { 0 };
+        let (rolled, relied_on) =
+            budget.keeping(Budget { dice: spare, work: 0 }, |own| engine::roll(&*self.procedure, faces, own))?;
         if let Chance::Supplied(dice) = chance
             && dice.len() > rolled.dice.len()
         {
             let (used, over) = (rolled.dice.len(), dice.len() - rolled.dice.len());
             let detail =
                 format!("The roll took {}. Remove the {over} left over from here on.", count(used as i32, "die"));
-            return Err(Problem::invalid(vec![Fault { pointer: pointer("/dice", used), detail }]));
+            return Err(Problem::refusal(&pointer("/dice", used), detail));
         }
         let mut notices = self.notices(&relied_on);
+        let wants_luck = self.includes(Include::Luck);
         let luck = wants_luck.then(|| self.luck(&rolled.outcome, budget)).flatten();
         if wants_luck && luck.is_none() {
             let detail = "The roll stands, but its `luck` was too much work for this request.".into();
             notices.push(Notice { code: NoticeCode::LuckUnavailable, detail });
         }
         let (dice, trail, outcome, summary) = (rolled.dice, rolled.trail, rolled.outcome, rolled.summary);
-        Ok(Record { echo: self.echo.clone(), source, seed, dice, trail, outcome, summary, notices, luck })
+        let (echo, turn, receipt) = (self.echo.clone(), None, None);
+        Ok(Record { echo, source, seed, turn, dice, trail, outcome, summary, notices, luck, receipt })
     }
 
     fn luck(&self, outcome: &Map<String, Value>, budget: &mut Budget) -> Option<BTreeMap<&'static str, Luck>> {
@@ -125,7 +163,12 @@ impl Job {
 
 impl Task {
     fn check(kind: Kind, body: &mut Body, resolution: &Resolution, findings: &mut Findings) -> Self {
-        let given = [("seed", body.seed.is_some()), ("dice", body.dice.is_some()), ("fields", body.fields.is_some())];
+        let given = [
+            ("seed", body.seed.is_some()),
+            ("dice", body.dice.is_some()),
+            ("match", body.ticket.is_some()),
+            ("fields", body.fields.is_some()),
+        ];
         for (field, _) in given.into_iter().filter(|(field, given)| *given && kind.refuses().contains(field)) {
             let other = if kind == Kind::Odds { "a roll" } else { "odds" };
             findings.fault(&pointer("", field), format!("`{field}` is for {other}. Leave it out, or ask for {other}."));
@@ -143,7 +186,7 @@ impl Task {
                 Chance::Seed(seed, Source::Seed)
             }
         };
-        Self::Roll { chance, luck: body.include.contains(&Include::Luck) }
+        Self::Roll(chance)
     }
 }
 

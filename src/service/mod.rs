@@ -5,33 +5,58 @@ mod body;
 mod catalogue;
 mod items;
 mod job;
+mod matches;
 mod queue;
+mod turn;
 mod verify;
 
 use std::sync::Arc;
 
-pub use batch::{BatchItem, BatchResults};
-pub use body::{Body, Kind};
+pub use batch::{BatchItem, BatchResults, REQUESTS};
+pub use body::{Body, Include, Kind, json};
 pub use catalogue::{Catalogue, RulesetDescription};
-pub use items::Item;
+pub use items::{List, Lookups};
 pub use job::{Job, Resolved};
 use queue::Queue;
-pub use verify::{Claim, Verdicts};
+use serde::Serialize;
+use serde_json::Value;
+pub use verify::{Evidence, Proof, RECORDS, UNANCHORED, Verdicts};
 
+use crate::clock;
 use crate::engine::Budget;
+use crate::matches::Matches;
 use crate::metrics::Metrics;
 use crate::problem::{Answer, Code};
-use crate::rulesets::Rulesets;
+use crate::receipts::Keys;
+use crate::record::Record;
+use crate::rulesets::{Found, Rulesets};
 use crate::settings::Settings;
 use crate::store::Store;
 
 pub struct Service {
     rulesets: Rulesets,
+    matches: Matches,
+    pub keys: Keys,
     pub metrics: Arc<Metrics>,
     /// For long solves.
     solves: Queue,
-    /// For batches that solve nothing, so that they never wait behind a solve.
+    /// For exports, and for batches that solve nothing, so that they never wait behind a solve.
     bulk: Queue,
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+pub enum Answered {
+    Resolved(Resolved),
+    /// A match's turn, as its log holds it.
+    Logged(Value),
+}
+
+/// Where a request was sent, and what the lookup of that ruleset gave. A match may outlive its ruleset's file.
+struct Route<'a> {
+    ruleset: &'a str,
+    found: &'a Answer<Found>,
+    resolution: &'a str,
 }
 
 impl Service {
@@ -42,6 +67,8 @@ impl Service {
             None => None,
         };
         Self {
+            matches: Matches::new(store.clone(), settings.matches),
+            keys: settings.keys.clone(),
             rulesets: Rulesets::new(settings.rulesets.as_ref(), store, settings.ruleset_ttl, Arc::clone(&metrics)),
             solves: Queue::new("solves", settings.workers, 16, &metrics),
             bulk: Queue::new("bulk", settings.workers, 128, &metrics),
@@ -55,28 +82,56 @@ impl Service {
         resolution: &str,
         kind: Kind,
         bytes: &[u8],
-    ) -> Answer<Resolved> {
-        let found = self.rulesets.get(ruleset).await?;
-        let resolution = found.ruleset.resolution(resolution)?;
-        let job = Job::prepare(&found, resolution, kind, Body::parse(bytes)?)?;
+    ) -> Answer<Answered> {
+        let (found, body) = (self.rulesets.get(ruleset).await, Body::parse(bytes));
+        let route = Route { ruleset, found: &found, resolution };
+        match body {
+            Ok(body) => self.answer(route, kind, body, async |job| self.finish(job, kind).await).await,
+            // A wrong address explains a wrong body, so it is told first.
+            Err(problem) => found?.ruleset.resolution(resolution).and(Err(problem)),
+        }
+    }
 
-        // Most solves are over sooner than a hand-off to another thread would be.
-        let mut resolved = self.metered(Budget::QUICK, |budget| job.run(budget));
+    /// `run` runs the job on its caller's budget.
+    async fn answer(
+        &self,
+        route: Route<'_>,
+        kind: Kind,
+        mut body: Body,
+        run: impl AsyncFnOnce(Arc<Job>) -> Answer<Resolved>,
+    ) -> Answer<Answered> {
+        if let Some(ticket) = body.take_ticket(kind) {
+            // Boxed, so that a plain roll does not carry a turn's large state.
+            return Box::pin(self.take_turn(route, ticket, body, run)).await.map(Answered::Logged);
+        }
+        let found = route.found.as_ref().map_err(Clone::clone)?;
+        let job = Arc::new(Job::prepare(found, found.ruleset.resolution(route.resolution)?, kind, body)?);
+        let mut resolved = run(Arc::clone(&job)).await?;
+        match &mut resolved {
+            Resolved::Record(record) => {
+                self.sign(&job, record);
+                self.count_roll(record);
+            }
+            Resolved::Odds(odds) => self.metrics.resolution(&odds.echo, "odds"),
+        }
+        Ok(Answered::Resolved(resolved))
+    }
+
+    /// Most solves are over sooner than a hand-off to another thread would be, so only the rest are queued.
+    async fn finish(self: &Arc<Self>, job: Arc<Job>, kind: Kind) -> Answer<Resolved> {
+        let resolved = self.metered(Budget::QUICK, |budget| job.run(budget));
         let unfinished = match &resolved {
-            Ok(Resolved::Record(record)) => job.wants_luck() && record.luck.is_none(),
+            Ok(Resolved::Record(record)) => job.includes(Include::Luck) && record.luck.is_none(),
             Ok(Resolved::Odds(_)) => false,
             Err(problem) => kind == Kind::Odds && problem.code == Code::TooMuchWork,
         };
-        if unfinished {
-            let service = Arc::clone(self);
-            match self.solves.run(move || service.metered(Budget::REQUEST, |budget| job.run(budget))).await {
-                Ok(finished) => resolved = finished,
-                // The roll stands without its luck.
-                Err(_) if resolved.is_ok() => {}
-                Err(full) => resolved = Err(full),
-            }
+        if !unfinished {
+            return resolved;
         }
-        resolved.inspect(|resolved| self.count(resolved))
+        let service = Arc::clone(self);
+        let finished = self.solves.run(move || service.metered(Budget::REQUEST, |budget| job.run(budget))).await;
+        // In a full queue, a roll stands without its luck.
+        finished.unwrap_or_else(|full| resolved.or(Err(full)))
     }
 
     /// Runs `work` on a budget, and counts what the solver spends of it.
@@ -87,14 +142,14 @@ impl Service {
         result
     }
 
-    fn count(&self, resolved: &Resolved) {
-        let (echo, kind) = match resolved {
-            Resolved::Record(record) => {
-                self.metrics.dice(record);
-                (&record.echo, "roll")
-            }
-            Resolved::Odds(odds) => (&odds.echo, "odds"),
-        };
-        self.metrics.resolution(&echo.ruleset.id, echo.resolution, kind);
+    fn sign(&self, job: &Job, record: &mut Record) {
+        if job.includes(Include::Receipt) {
+            self.keys.attest(record, clock::now());
+        }
+    }
+
+    fn count_roll(&self, record: &Record) {
+        self.metrics.dice(record);
+        self.metrics.resolution(&record.echo, "roll");
     }
 }

@@ -33,15 +33,20 @@ impl Queue {
         Self { running, places, length: metrics.queued.with_label_values(&[name]) }
     }
 
-    pub async fn run<T: Send + 'static>(&self, job: impl FnOnce() -> T + Send + 'static) -> Answer<T> {
+    /// Waits for a turn, which lasts until it is dropped.
+    pub async fn enter(&self) -> Answer<impl Send + use<>> {
         let full = |_| Problem::new(Code::Unavailable, "Too many long requests are waiting. Try again shortly.");
         let place =
             Place { _permit: Arc::clone(&self.places).try_acquire_owned().map_err(full)?, length: self.length.clone() };
         self.length.inc();
-        let turn = Arc::clone(&self.running).acquire_owned().await;
+        Ok((place, Arc::clone(&self.running).acquire_owned().await))
+    }
+
+    pub async fn run<T: Send + 'static>(&self, job: impl FnOnce() -> T + Send + 'static) -> Answer<T> {
+        let turn = self.enter().await?;
         // The job holds its place itself, since it runs on even if its caller hangs up.
         let held = move || {
-            let _held = (place, turn);
+            let _held = turn;
             job()
         };
         tokio::task::spawn_blocking(held).await.map_err(|error| {

@@ -10,7 +10,7 @@ use redis::{AsyncConnectionConfig, FromRedisValue, Pipeline};
 use tokio::sync::Notify;
 use tokio::time::{Instant, sleep, timeout, timeout_at};
 
-/// All that one request may wait for Redis.
+/// All that one ruleset's lookup may wait for Redis.
 pub const PATIENCE: Duration = Duration::from_millis(250);
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(2);
 const RETRY: Duration = Duration::from_millis(250);
@@ -87,7 +87,7 @@ impl Store {
     /// Ends when the connection is lost. The heartbeat finds a fault before a request has to.
     async fn watch(&self) {
         while timeout(HEARTBEAT, self.lost.notified()).await.is_err() {
-            self.run::<()>(redis::pipe().ping(), Instant::now() + PATIENCE).await.ok();
+            self.run::<()>(redis::pipe().ping(), Instant::now() + HEARTBEAT).await.ok();
         }
     }
 }

@@ -77,11 +77,29 @@ fn the_guides_examples_give_the_answers_shown() {
     }
 }
 
+/// What a script prints, run in `folder` with `umpire` on its path.
+fn printed(script: &str, folder: &Folder) -> String {
+    let programs = std::path::Path::new(env!("CARGO_BIN_EXE_umpire")).parent().unwrap();
+    let path = format!("{}:{}", programs.display(), std::env::var("PATH").unwrap());
+    let mut shell = Command::new("sh");
+    shell
+        .args(["-c", &format!("exec 2>&1; {script}")])
+        .current_dir(folder.path())
+        .env("PATH", path)
+        .env("no_proxy", "*");
+    String::from_utf8(shell.output().unwrap().stdout).unwrap()
+}
+
+#[test]
+#[ignore = "needs jq"]
+fn the_trust_pages_match_gives_the_output_shown() {
+    let (server, blocks) = (Server::start(), blocks("docs/trust.md"));
+    assert_eq!(printed(&blocks[0].1.replace("localhost:8080", &server.address), &Folder::new()), blocks[1].1);
+}
+
 #[test]
 fn the_tutorial_gives_the_output_shown() {
     let (folder, blocks) = (Folder::new(), blocks("docs/tutorial.md"));
-    let programs = std::path::Path::new(env!("CARGO_BIN_EXE_umpire")).parent().unwrap();
-    let path = format!("{}:{}", programs.display(), std::env::var("PATH").unwrap());
     let (mut id, mut text, mut commands) = ("", String::new(), 0);
     for [(language, block), (_, shown)] in blocks.array_windows() {
         if language == "toml" {
@@ -91,9 +109,7 @@ fn the_tutorial_gives_the_output_shown() {
             text += &format!("{block}\n");
             folder.write(id, &text);
         } else if language == "sh" && !block.starts_with("curl") {
-            let mut shell = Command::new("sh");
-            shell.args(["-c", &format!("exec 2>&1; {block}")]).current_dir(folder.path()).env("PATH", &path);
-            assert_eq!(String::from_utf8(shell.output().unwrap().stdout).unwrap(), *shown, "{block}");
+            assert_eq!(printed(block, &folder), *shown, "{block}");
             commands += 1;
         }
     }

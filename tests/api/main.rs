@@ -16,6 +16,7 @@ mod redis;
 mod rulesets;
 mod scripted;
 mod support;
+mod trust;
 mod verify;
 mod warhammer;
 mod web_source;

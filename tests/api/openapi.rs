@@ -1,7 +1,8 @@
 use serde_json::{Value, json};
 
 use crate::support::server::umpire;
-use crate::support::{Server, file};
+use crate::support::{Server, file, with};
+use crate::trust::{Game, overflowing};
 
 #[test]
 fn the_committed_document_is_the_one_served_and_printed() {
@@ -35,15 +36,22 @@ fn each_resolution_is_typed_and_each_example_and_error_fits_its_schema() {
         jsonschema::validate(&whole, value)
             .unwrap_or_else(|error| panic!("{path}: {error} at {}", error.instance_path()));
     };
+    let game = Game::open(&server);
+    for (turn, patch) in [(1, json!({"include": ["receipt"]})), (2, overflowing())] {
+        game.roll(&server, turn, patch);
+    }
+    game.note(&server, "North", json!({"kind": "void", "turn": 2, "text": "Too many"})).ok();
     for (pattern, item) in spec["paths"].as_object().unwrap() {
         let (method, operation) = item.as_object().unwrap().iter().next().unwrap();
         assert!(operation["summary"].is_string() && operation["operationId"].is_string(), "{pattern}");
-        let path = pattern.replace("{ruleset}", "conquest-1").replace("{resolution}", "clash");
+        let path =
+            pattern.replace("{ruleset}", "conquest-1").replace("{resolution}", "clash").replace("{id}", &game.id);
         let body = &operation["requestBody"]["content"]["application/json"];
         let replies = if method == "post" {
             fits(&body["schema"], &body["example"], &path);
+            let token = json!({"token": path.ends_with("/notes").then(|| game.token("South"))});
             vec![
-                server.post(&path, &body["example"]),
+                server.post(&path, &with(body["example"].clone(), token)),
                 server.post(&path, &json!({"input": {}, "dice": []})),
                 server.send("POST", &path, &[], b"{"),
             ]

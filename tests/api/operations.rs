@@ -87,6 +87,9 @@ fn a_wrong_setting_stops_the_start_and_is_named() {
         ("UMPIRE_RULESETS", "no/such/folder"),
         ("UMPIRE_RULESETS", "ftp://club:hunter2@127.0.0.1/rules"),
         ("UMPIRE_RULESET_TTL", "1m"),
+        ("UMPIRE_MATCH_TTL", "30d"),
+        ("UMPIRE_MAX_MATCHES", "0"),
+        ("UMPIRE_MAX_MATCH_KIB", "-1"),
         ("UMPIRE_CORS_ORIGINS", "club.example"),
         ("UMPIRE_LOG", "verbose"),
     ];

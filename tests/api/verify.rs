@@ -1,7 +1,7 @@
 use serde_json::{Value, json};
 
 use crate::conquest::clash;
-use crate::support::{CLASH, Server, assert_holds, items, with};
+use crate::support::{CLASH, Server, assert_holds, items, places, with};
 
 fn record(server: &Server) -> Value {
     let input =
@@ -14,24 +14,14 @@ fn record(server: &Server) -> Value {
         .ok()
 }
 
-/// The pointer of every number, flag and text below `value`.
-fn leaves(value: &Value, at: String) -> Vec<String> {
-    match value {
-        Value::Object(parts) => parts.iter().flat_map(|(key, part)| leaves(part, format!("{at}/{key}"))).collect(),
-        Value::Array(parts) => {
-            parts.iter().enumerate().flat_map(|(index, part)| leaves(part, format!("{at}/{index}"))).collect()
-        }
-        _ => vec![at],
-    }
-}
-
 #[test]
 fn a_change_to_any_fact_is_a_mismatch_at_its_place() {
     let server = Server::start();
     let record = record(&server);
-    let facts =
-        ["dice", "trail", "outcome", "luck"].into_iter().flat_map(|part| leaves(&record[part], format!("/{part}")));
-    let facts: Vec<String> = facts.filter(|at| !at.ends_with("/text")).collect();
+    let mut facts = places(&record);
+    facts.retain(|at| ["/dice/", "/trail/", "/outcome/", "/luck/"].iter().any(|part| at.starts_with(part)));
+    facts
+        .retain(|at| !at.ends_with("/text") && !matches!(record.pointer(at), Some(Value::Object(_) | Value::Array(_))));
     assert!(facts.len() > 150);
     let change = |at: &String| {
         let mut forged = record.clone();
@@ -83,7 +73,8 @@ fn each_other_fault_has_its_code() {
         (json!({"ruleset": {"id": "nope"}}), "unknown_ruleset"),
         (json!({"resolution": "nope"}), "unknown_resolution"),
         (json!({"outcome": null}), "invalid_input"),
-        (json!({"receipt": "a claim that cannot be checked"}), "invalid_input"),
+        (json!({"receipt": "a claim that cannot be checked"}), "bad_signature"),
+        (json!({"glory": "a claim that cannot be checked"}), "invalid_input"),
     ];
     for (patch, code) in cases {
         let verdicts = server.verify(&[with(record.clone(), patch.clone()), record.clone()]);

@@ -43,6 +43,19 @@ pub fn holds(got: &Value, want: &Value) -> bool {
     }
 }
 
+/// The pointer of everything below `value`.
+pub fn places(value: &Value) -> Vec<String> {
+    let parts: Vec<(String, &Value)> = match value {
+        Value::Object(parts) => parts.iter().map(|(key, part)| (format!("/{key}"), part)).collect(),
+        Value::Array(parts) => parts.iter().enumerate().map(|(index, part)| (format!("/{index}"), part)).collect(),
+        _ => Vec::new(),
+    };
+    let below = |(at, part): (String, _)| {
+        [String::new()].into_iter().chain(places(part)).map(move |rest| format!("{at}{rest}"))
+    };
+    parts.into_iter().flat_map(below).collect()
+}
+
 pub fn notices(answer: &Value, code: &str) -> Vec<String> {
     items(&answer["notices"])
         .iter()

@@ -64,6 +64,16 @@ impl Server {
     }
 
     pub fn send(&self, method: &str, path: &str, headers: &[(&str, &str)], body: &[u8]) -> Reply {
+        self.try_send(method, path, headers, body).unwrap_or_else(|error| panic!("{method} {path}: {error}"))
+    }
+
+    pub fn try_send(
+        &self,
+        method: &str,
+        path: &str,
+        headers: &[(&str, &str)],
+        body: &[u8],
+    ) -> Result<Reply, ureq::Error> {
         let request = Request::builder().method(method).uri(format!("http://{}{path}", self.address));
         let request = headers.iter().fold(request, |request, (name, value)| request.header(*name, *value));
         let sent = Instant::now();
@@ -72,15 +82,15 @@ impl Server {
         } else {
             self.agent.run(request.body(()).unwrap())
         };
-        let (head, mut body) = response.unwrap_or_else(|error| panic!("{method} {path}: {error}")).into_parts();
-        let text = String::from_utf8_lossy(&body.with_config().limit(1 << 28).read_to_vec().unwrap()).into_owned();
-        Reply {
+        let (head, mut body) = response?.into_parts();
+        let text = String::from_utf8_lossy(&body.with_config().limit(1 << 28).read_to_vec()?).into_owned();
+        Ok(Reply {
             took: sent.elapsed(),
             status: head.status.as_u16(),
             json: serde_json::from_str(&text).unwrap_or_default(),
             text,
             headers: head.headers,
-        }
+        })
     }
 
     pub fn get(&self, path: &str) -> Reply {

@@ -1,0 +1,155 @@
+//! `umpire verify`: what `/v1/verify` checks, with no server and no limit on a log's length.
+
+use std::collections::BTreeSet;
+use std::io;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use serde_json::{Value, json};
+
+use super::play::explain;
+use super::{input, keys, print};
+use crate::engine::Budget;
+use crate::input::Parsed;
+use crate::matches::Audit;
+use crate::problem::{Answer, Code, Objection, Problem};
+use crate::rulesets::{File, Found, built_in};
+use crate::service::{Evidence, Lookups, Proof, UNANCHORED, Verdicts, json};
+use crate::words::{count, is_id, list, quote};
+
+const MOST_LINES: usize = 40;
+
+#[derive(clap::Args)]
+pub struct Verify {
+    /// An exported log; or a record or receipt, a list of them, or one on each line. By default standard input
+    file: Option<PathBuf>,
+    /// The service's /.well-known/jwks.json, saved. Give it again for more keys
+    #[arg(long, visible_alias = "keys", value_name = "FILE")]
+    jwks: Vec<PathBuf>,
+    /// Refuse any log but that of the match that announced this commitment
+    #[arg(long, value_name = "HEX")]
+    commitment: Option<String>,
+    /// A folder that holds the operator's own rulesets, where the records use any
+    #[arg(long, value_name = "FOLDER")]
+    rulesets: Option<PathBuf>,
+    /// Print the answer as the service gives it
+    #[arg(long)]
+    json: bool,
+}
+
+impl Verify {
+    pub fn run(self) -> io::Result<()> {
+        let verdicts = self.verdicts().map_err(io::Error::other)?;
+        let printed = print(if self.json { format!("{:#}\n", json!(verdicts)) } else { report(&verdicts) });
+        // A closed pipe must not turn a refusal into a success.
+        if verdicts.valid { printed } else { Err(io::Error::other("not valid")) }
+    }
+
+    fn verdicts(&self) -> Result<Verdicts, String> {
+        let keys = keys::public(&self.jwks)?;
+        let bytes = input(self.file.as_deref(), "Name an exported log or a file of records, or pipe one in.")?;
+        let Evidence { exhibits, log } =
+            as_a_request(&bytes).and_then(|parsed| Evidence::read(parsed, usize::MAX, &keys)).map_err(explain)?;
+        if self.jwks.is_empty() && (log.is_some() || exhibits.iter().any(|exhibit| exhibit.is_signed())) {
+            return Err("This is signed. Save the service's /.well-known/jwks.json, and name it with --jwks.".into());
+        }
+        let signed = log.as_ref().and_then(|log| log.head.as_ref()).map(|head| head.terms.commitment.as_str());
+        if self
+            .commitment
+            .as_ref()
+            .is_some_and(|given| signed.is_none_or(|own| !own.eq_ignore_ascii_case(given.trim())))
+        {
+            return Err("This is not a log whose signed head has that commitment.".into());
+        }
+        let ids: BTreeSet<&str> = exhibits.iter().filter_map(|exhibit| exhibit.ruleset()).collect();
+        let rulesets: Lookups = ids.into_iter().map(|id| (id.to_owned(), self.ruleset(id))).collect();
+        let results = exhibits.into_iter().map(|exhibit| exhibit.judge(&rulesets, &mut Budget::REQUEST.clone()));
+        Ok(Verdicts::new(results.collect(), log))
+    }
+
+    fn ruleset(&self, id: &str) -> Answer<Found> {
+        let ruleset = match (built_in::ruleset(id), self.rulesets.as_ref().filter(|_| is_id(id))) {
+            (Some(ruleset), _) => Ok(ruleset),
+            (None, Some(folder)) => File::at(&folder.join(format!("{id}.toml")))
+                .and_then(|file| file.load().map_err(|mistakes| mistakes.join(" "))),
+            (None, None) => Err(format!("{} is not built in. Name its folder with --rulesets.", quote(id))),
+        };
+        ruleset.map(|ruleset| Found::fresh(Arc::new(ruleset))).map_err(|why| Problem::new(Code::UnknownRuleset, why))
+    }
+}
+
+/// A log or a request stands as it is. Anything else is records.
+fn as_a_request(bytes: &[u8]) -> Answer<Parsed> {
+    let Parsed { value, mut repeated } = json(bytes).or_else(|problem| lines(bytes).ok_or(problem))?;
+    let (records, at) = match value {
+        Value::Object(ref body) if body.contains_key("rolls") || body.contains_key("records") => {
+            return Ok(Parsed { value, repeated });
+        }
+        Value::Array(_) => (value, "/records"),
+        one => (json!([one]), "/records/0"),
+    };
+    repeated.iter_mut().for_each(|fault| fault.pointer.insert_str(0, at));
+    Ok(Parsed { value: json!({ "records": records }), repeated })
+}
+
+/// A list of each line's record or bare receipt.
+fn lines(bytes: &[u8]) -> Option<Parsed> {
+    let text = str::from_utf8(bytes).ok()?.trim_start_matches('\u{feff}');
+    let items = text.lines().map(str::trim).filter(|line| !line.is_empty());
+    let items = list(items.map(|line| if line.starts_with("eyJ") { json!(line).to_string() } else { line.into() }));
+    json(format!("[{items}]").as_bytes()).ok()
+}
+
+fn report(Verdicts { results, log, .. }: &Verdicts) -> String {
+    let line = |at: String, Objection { code, pointer, detail }: &Objection| {
+        format!("{at}{pointer}: {code}: {detail}").replace('\n', " ")
+    };
+    let (broken, key) = (log.as_ref().is_some_and(|log| !log.valid), if log.is_some() { "rolls" } else { "records" });
+    let own = results.iter().enumerate().flat_map(|(index, verdict)| {
+        // In a broken log, every roll before the break is unanchored, and the break is the news.
+        let problems = verdict.problems.iter().filter(move |problem| !broken || problem.code != UNANCHORED);
+        problems.map(move |problem| line(format!("/{key}/{index}"), problem))
+    });
+    let mut lines: Vec<String> =
+        log.iter().flat_map(|log| &log.problems).map(|problem| line(String::new(), problem)).chain(own).collect();
+    if lines.len() > MOST_LINES {
+        let more = lines.split_off(MOST_LINES).len();
+        lines.push(format!("and {more} more; --json has them"));
+    }
+    lines.extend(log.iter().flat_map(about));
+    let held = [Proof::Replay, Proof::Receipt, Proof::Match].map(|proof| {
+        format!(
+            "{} holds for {}",
+            <&str>::from(proof),
+            results.iter().filter(|one| one.proves.contains(&proof)).count()
+        )
+    });
+    lines.push(format!("{}: {}.\n", count(results.len() as i32, "record"), list(held)));
+    lines.join("\n")
+}
+
+fn about(log: &Audit) -> Vec<String> {
+    let Some(head) = &log.head else { return Vec::new() };
+    let (terms, rolls, notes) = (&head.terms, count(head.rolls as i32, "roll"), count(head.notes as i32, "note"));
+    let state = if head.closed { "The match was closed." } else { "The match was still open, so it may have more." };
+    let mut lines = vec![
+        format!(
+            "Match {} under {}: {}",
+            terms.id,
+            terms.ruleset.id,
+            list(terms.players.iter().map(|name| quote(name)))
+        ),
+        format!("Commitment {}", terms.commitment),
+        format!("At {} it had {rolls} and {notes}. {state}", head.signed_at),
+    ];
+    let remarks = [
+        ("Turns with real dice", &log.review.real_dice),
+        ("Turns that failed", &log.review.failed),
+        ("Notes that dispute", &log.review.disputes),
+        ("Notes that void", &log.review.voids),
+    ];
+    lines
+        .extend(remarks.iter().filter(|(_, all)| !all.is_empty()).map(|(what, all)| format!("{what}: {}", list(*all))));
+    lines.push(format!("The log is {}.", if log.valid { "whole" } else { "not whole" }));
+    lines
+}

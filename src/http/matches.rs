@@ -1,0 +1,61 @@
+//! The routes of matches, and the public keys. A match's rolls go to the ruleset's own routes.
+
+use actix_web::HttpResponse;
+use actix_web::http::Method;
+use actix_web::http::header::{CacheControl, CacheDirective};
+use actix_web::web::{Path, Payload, ServiceConfig};
+
+use super::Shared;
+use super::errors::route;
+use super::payload::{LARGEST_BODY, json, read};
+use crate::matches::{Log, Note, Opened, Standing};
+use crate::problem::Answer;
+use crate::receipts::Jwks;
+
+pub fn mount(app: &mut ServiceConfig) {
+    app.service(route(Method::POST, "/v1/matches", open_match))
+        .service(route(Method::GET, "/v1/matches/{id}", get_match))
+        .service(route(Method::GET, "/v1/matches/{id}/rolls", export_match))
+        .service(route(Method::POST, "/v1/matches/{id}/notes", add_note))
+        .service(route(Method::GET, "/.well-known/jwks.json", public_keys));
+}
+
+/// Open a match
+///
+/// It fixes the rules and commits to the dice. Each roll then carries `match`, with a player's token.
+#[utoipa::path(post, path = "/v1/matches", tag = "trust",
+    responses((status = 200, description = "The match, and its players' tokens", body = Opened)))]
+async fn open_match(service: Shared, payload: Payload) -> Answer<HttpResponse> {
+    let opened = service.open_match(&read(payload, LARGEST_BODY).await?).await?;
+    Ok(HttpResponse::Ok().insert_header(CacheControl(vec![CacheDirective::NoStore])).json(opened))
+}
+
+/// Get a match's next turn and each player's luck
+#[utoipa::path(get, path = "/v1/matches/{id}", tag = "trust", params(("id" = String, Path)),
+    responses((status = 200, description = "How it stands", body = Standing)))]
+async fn get_match(service: Shared, id: Path<String>) -> Answer<HttpResponse> {
+    Ok(HttpResponse::Ok().json(service.standing(&id).await?))
+}
+
+/// Export a match's log
+#[utoipa::path(get, path = "/v1/matches/{id}/rolls", tag = "trust", params(("id" = String, Path)),
+    responses((status = 200, description = "Every roll and note, and a signed head", body = Log)))]
+async fn export_match(service: Shared, id: Path<String>) -> Answer<HttpResponse> {
+    Ok(json(service.export(&id).await?.into_json()))
+}
+
+/// Confirm, dispute, void or close
+///
+/// A player's last note, sent again, is not added twice.
+#[utoipa::path(post, path = "/v1/matches/{id}/notes", tag = "trust", params(("id" = String, Path)),
+    responses((status = 200, description = "The note, as the log holds it", body = Note)))]
+async fn add_note(service: Shared, id: Path<String>, payload: Payload) -> Answer<HttpResponse> {
+    Ok(HttpResponse::Ok().json(service.note(&id, &read(payload, LARGEST_BODY).await?).await?))
+}
+
+/// Get the keys that receipts and heads are signed with
+#[utoipa::path(get, path = "/.well-known/jwks.json", tag = "trust",
+    responses((status = 200, description = "A JSON Web Key Set", body = Jwks)))]
+async fn public_keys(service: Shared) -> HttpResponse {
+    HttpResponse::Ok().insert_header(CacheControl(vec![CacheDirective::MaxAge(300)])).json(service.keys.public.jwks())
+}

@@ -1,0 +1,208 @@
+//! Checks on a match that need no store: that a turn's dice come from its chain, and that a log is whole.
+
+use std::collections::{HashMap, HashSet};
+
+use serde::Serialize;
+use serde_json::Value;
+use utoipa::ToSchema;
+
+use super::export::{HEAD, Head};
+use super::link::Link;
+use super::state::{End, Terms};
+use crate::clock;
+use crate::problem::Objection;
+use crate::receipts::{PublicKeys, Refusal, Signed, digest};
+use crate::record::{Source, Turn};
+
+const MOST_PROBLEMS: usize = 20;
+
+/// Whether the dice of a record that claims `turn` were fixed by the match's commitment and the player's nonce.
+pub fn check_dice(turn: &Turn, source: Source, seed: Option<&str>) -> Result<(), Objection> {
+    let Some(link) = Link::read(&turn.link).filter(|link| link.back(turn.turn).hex() == turn.commitment) else {
+        let detail = format!("This is not link {} of the chain that the commitment fixes.", turn.turn);
+        return Err(Objection::mismatch("/match/link", detail));
+    };
+    match source {
+        Source::Supplied => Ok(()),
+        Source::Match if seed == Some(&link.seed(&turn.nonce)) => Ok(()),
+        Source::Match => Err(Objection::mismatch("/seed", "The link and the nonce give another seed.")),
+        Source::Random | Source::Seed => Err(Objection::mismatch("/source", "A turn of a match has no such source.")),
+    }
+}
+
+/// What ties a roll or a note to the one before.
+pub struct Entry {
+    number: Option<u64>,
+    previous: Option<String>,
+    pub digest: String,
+    /// A roll's digest of all that it repeats of the terms.
+    terms: Option<String>,
+    real_dice: bool,
+    failed: bool,
+}
+
+impl Entry {
+    /// `roll` is without the fields that no digest covers.
+    pub fn roll(roll: &Value) -> Self {
+        let turn = &roll["match"];
+        let terms = Some(digest(&[&turn["id"], &turn["commitment"], &roll["ruleset"], &roll["house_rules"]]));
+        let (real_dice, failed) = (roll["source"] == "supplied", roll["error"].is_object());
+        Self { terms, real_dice, failed, ..Self::new(roll, &turn["turn"], &turn["previous"]) }
+    }
+
+    fn new(entry: &Value, number: &Value, previous: &Value) -> Self {
+        let number = number.as_f64().filter(|number| number.fract() == 0.0).map(|number| number as u64);
+        let previous = previous.as_str().map(String::from);
+        Self { number, previous, digest: digest(entry), terms: None, real_dice: false, failed: false }
+    }
+}
+
+/// What holds of an exported log as a whole.
+#[derive(Serialize, ToSchema)]
+#[schema(as = LogVerdict)]
+pub struct Audit {
+    /// Whether its rolls and notes are just those that its head counts, in order.
+    pub valid: bool,
+    /// Absent where the head is not good.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub head: Option<SignedHead>,
+    /// Up to 20. Their pointers start at the log.
+    pub problems: Vec<Objection>,
+    pub review: Review,
+    /// The digests of the rolls that lead to the head.
+    #[serde(skip)]
+    pub vouched: HashSet<String>,
+}
+
+/// What is no fault in a log, but is for an organiser to look at.
+#[derive(Default, Serialize, ToSchema)]
+pub struct Review {
+    /// The turns whose faces a player typed in.
+    pub real_dice: Vec<u64>,
+    /// The turns that failed after their first die.
+    pub failed: Vec<u64>,
+    /// The numbers of the notes that dispute.
+    pub disputes: Vec<u64>,
+    /// The numbers of the notes that void.
+    pub voids: Vec<u64>,
+}
+
+impl Review {
+    fn of(rolls: &[&Entry], notes: &[Value]) -> Self {
+        let turns =
+            |is: fn(&Entry) -> bool| rolls.iter().filter(|roll| is(roll)).filter_map(|roll| roll.number).collect();
+        let notes = |kind: &str| (1..).zip(notes).filter(|(_, note)| note["kind"] == kind).map(|pair| pair.0).collect();
+        let (real_dice, failed) = (turns(|roll| roll.real_dice), turns(|roll| roll.failed));
+        Self { real_dice, failed, disputes: notes("dispute"), voids: notes("void") }
+    }
+}
+
+#[derive(Serialize, ToSchema)]
+pub struct SignedHead {
+    #[serde(rename = "match")]
+    pub terms: Terms,
+    pub rolls: u32,
+    pub notes: u32,
+    /// If not, the match may have had more rolls since `signed_at`.
+    pub closed: bool,
+    #[schema(format = DateTime)]
+    pub signed_at: String,
+}
+
+impl Audit {
+    pub fn of(head: &str, rolls: &[&Entry], notes: &[Value], keys: &PublicKeys) -> Self {
+        Self::under_head(head, rolls, notes, keys).unwrap_or_else(|refusal| Self {
+            valid: false,
+            head: None,
+            problems: vec![Objection::new(refusal.code(), "/head", refusal.detail("head"))],
+            review: Review::default(),
+            vouched: HashSet::new(),
+        })
+    }
+
+    fn under_head(head: &str, rolls: &[&Entry], notes: &[Value], keys: &PublicKeys) -> Result<Self, Refusal> {
+        let head: Head = Signed::read(head)?.check(HEAD, keys)?;
+        let (start, review) = (digest(&head.terms), Review::of(rolls, notes));
+        let repeated = digest(&["id", "commitment", "ruleset", "house_rules"].map(|field| &head.terms[field]));
+        let notes: Vec<Entry> = notes.iter().map(|note| Entry::new(note, &note["number"], &note["previous"])).collect();
+        let notes: Vec<&Entry> = notes.iter().collect();
+
+        let rolls = List { at: "/rolls", noun: "Turn", entries: rolls, end: &head.rolls };
+        let notes = List { at: "/notes", noun: "Note", entries: &notes, end: &head.notes };
+        let mut problems = rolls.problems(&start, Some(&repeated));
+        problems.extend(notes.problems(&start, None));
+        problems.truncate(MOST_PROBLEMS);
+        let vouched = rolls.vouched();
+        let head = SignedHead {
+            terms: serde_json::from_value(head.terms).map_err(|_| Refusal::Malformed)?,
+            rolls: head.rolls.count,
+            notes: head.notes.count,
+            closed: head.closed,
+            signed_at: clock::written(head.iat),
+        };
+        Ok(Self { valid: problems.is_empty(), head: Some(head), problems, review, vouched })
+    }
+}
+
+struct List<'a> {
+    at: &'static str,
+    noun: &'static str,
+    entries: &'a [&'a Entry],
+    end: &'a End,
+}
+
+impl List<'_> {
+    /// None only if the entries are numbered 1 to the count, and each digest is the one that the next entry holds.
+    fn problems(&self, start: &str, terms: Option<&str>) -> Vec<Objection> {
+        let (Self { at, noun, .. }, count) = (self, u64::from(self.end.count));
+        let mut problems = Vec::new();
+        let mut object = |code, index: usize, detail: String| {
+            problems.push(Objection::new(code, &format!("{at}/{index}"), detail));
+        };
+        let (mut places, mut last) = (HashMap::new(), 0);
+        for (index, entry) in self.entries.iter().enumerate() {
+            match entry.number.filter(|number| (1..=count).contains(number) && entry.terms.as_deref() == terms) {
+                None => object("foreign", index, "This is not of the match, the rules or the time of the head.".into()),
+                Some(number) if places.contains_key(&number) => {
+                    object("repeated", index, format!("{noun} {number} is here more than once."));
+                }
+                Some(number) => {
+                    if number < last {
+                        object("reordered", index, format!("{noun} {number} stands after {last}."));
+                    }
+                    places.insert(number, index);
+                    last = number;
+                }
+            }
+        }
+        for (number, &index) in (1..=count).filter_map(|number| Some((number, places.get(&number)?))) {
+            let entry = self.entries[index];
+            let next = places.get(&(number + 1)).map(|&next| self.entries[next].previous.as_ref());
+            let held = if number == count { Some(Some(&self.end.digest)) } else { next };
+            let starts_well = number > 1 || entry.previous.as_deref() == Some(start);
+            if !starts_well || held.is_some_and(|held| held != Some(&entry.digest)) {
+                object("edited", index, format!("{noun} {number} does not have the digest that the log holds for it."));
+            }
+        }
+        let highest = places.keys().copied().max().unwrap_or(0);
+        let missing = (1..highest).filter(|number| !places.contains_key(number));
+        problems.extend(missing.map(|number| Objection::new("dropped", at, format!("{noun} {number} is missing."))));
+        if highest < count {
+            let detail = format!("The head counts {count}, but the log ends at {highest}.");
+            problems.push(Objection::new("cut_off", at, detail));
+        }
+        problems
+    }
+
+    /// The digests of the entries that the head reaches, going back.
+    fn vouched(&self) -> HashSet<String> {
+        let mut before: HashMap<&String, _> =
+            self.entries.iter().map(|entry| (&entry.digest, entry.previous.as_ref())).collect();
+        let (mut vouched, mut next) = (HashSet::new(), Some(&self.end.digest));
+        while let Some((digest, previous)) = next.and_then(|digest| before.remove_entry(digest)) {
+            vouched.insert(digest.clone());
+            next = previous;
+        }
+        vouched
+    }
+}

@@ -1,0 +1,91 @@
+//! Matches in this process, for an instance with no Redis.
+
+use std::collections::HashMap;
+use std::sync::{Mutex, PoisonError};
+use std::time::Instant;
+
+use super::storage::{Write, Written};
+
+const MOST_BYTES: usize = 64 << 20;
+
+pub struct Memory {
+    held: Mutex<Held>,
+    most: usize,
+}
+
+#[derive(Default)]
+struct Held {
+    matches: HashMap<String, Kept>,
+    bytes: usize,
+}
+
+struct Kept {
+    revision: u32,
+    fields: HashMap<String, String>,
+    until: Instant,
+}
+
+impl Memory {
+    pub fn new(most: usize) -> Self {
+        Self { held: Mutex::default(), most }
+    }
+
+    pub fn read(&self, id: &str, fields: &[String]) -> Vec<Option<String>> {
+        let held = self.held.lock().unwrap_or_else(PoisonError::into_inner);
+        let kept = held.matches.get(id).filter(|kept| kept.until > Instant::now());
+        fields.iter().map(|field| kept?.fields.get(field).cloned()).collect()
+    }
+
+    pub fn write(&self, id: &str, write: Write) -> Written {
+        let (mut held, now) = (self.held.lock().unwrap_or_else(PoisonError::into_inner), Instant::now());
+        let is_new = write.revision == 0;
+        if is_new || held.bytes >= MOST_BYTES {
+            held.forget_expired(now);
+        }
+        let Held { matches, bytes } = &mut *held;
+        if matches.get(id).filter(|kept| kept.until > now).map_or(0, |kept| kept.revision) != write.revision {
+            return Written::Overtaken;
+        }
+        // The write's own size is not counted: a refusal would tell of its dice.
+        if *bytes >= MOST_BYTES || (is_new && matches.len() >= self.most) {
+            return Written::Full;
+        }
+        let kept = matches.entry(id.into()).or_insert_with(|| Kept { revision: 0, fields: HashMap::new(), until: now });
+        kept.revision += 1;
+        kept.until = write.keep.map_or(kept.until, |keep| now + keep);
+        for (field, mut text) in write.fields {
+            text.shrink_to_fit();
+            *bytes += text.len();
+            *bytes -= kept.fields.insert(field, text).map_or(0, |old| old.len());
+        }
+        Written::Done
+    }
+}
+
+impl Held {
+    fn forget_expired(&mut self, now: Instant) {
+        for (_, kept) in self.matches.extract_if(|_, kept| kept.until <= now) {
+            self.bytes -= kept.fields.values().map(String::len).sum::<usize>();
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::time::Duration;
+
+    use super::*;
+
+    #[test]
+    fn a_full_memory_refuses_until_a_match_expires() {
+        let memory = Memory::new(10);
+        let write = |id, revision, bytes, keep| {
+            let fields = vec![(format!("roll:{revision}"), "x".repeat(bytes))];
+            memory.write(id, Write { revision, fields, keep: Some(Duration::from_secs(keep)) })
+        };
+        assert!(matches!(write("expired", 0, MOST_BYTES, 0), Written::Done));
+        assert!(matches!(write("kept", 0, MOST_BYTES - 1, 60), Written::Done));
+        assert!(matches!(write("kept", 1, 100, 60), Written::Done));
+        assert!(matches!([write("kept", 2, 1, 60), write("new", 0, 1, 60)], [Written::Full, Written::Full]));
+    }
+}

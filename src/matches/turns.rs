@@ -1,0 +1,207 @@
+//! Taking a turn: in order, once, and stored before anyone sees its dice.
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+use utoipa::ToSchema;
+
+use super::link::{LAST_TURN, Link};
+use super::luck::Sides;
+use super::opening::seat_of;
+use super::state::End;
+use super::storage::{self, damaged};
+use super::{Match, Matches};
+use crate::clock;
+use crate::input::suggest;
+use crate::problem::{Answer, Code, Problem};
+use crate::receipts::{covered, digest};
+use crate::record::{Echo, Record, Source, Turn};
+use crate::words::quote;
+
+/// Makes a roll one turn of a match.
+#[derive(Deserialize, ToSchema)]
+#[schema(as = MatchTicket)]
+pub struct Ticket {
+    #[schema(max_length = 200)]
+    pub id: String,
+    /// The secret of the player who rolls.
+    #[schema(max_length = 200)]
+    token: String,
+    /// The match's `next_turn`. The first is 1.
+    #[schema(minimum = 0, maximum = 1000000)]
+    pub turn: u32,
+    /// Random text, which keeps the service from knowing the dice beforehand. Send the same again in a retry.
+    #[schema(min_length = 1, max_length = 200)]
+    nonce: String,
+    /// For luck: the player of the attacker, charger or only side. By default the one who rolls.
+    #[schema(max_length = 100)]
+    acting: Option<String>,
+    /// For luck: the player of the defender or target. By default the other of two players.
+    #[schema(max_length = 100)]
+    opposing: Option<String>,
+}
+
+/// An entry of a match's log.
+#[derive(Serialize, ToSchema)]
+#[serde(untagged)]
+#[schema(as = LoggedRoll)]
+pub enum Roll {
+    #[schema(value_type = Record)]
+    Record(Box<Record>),
+    #[schema(value_type = FailedTurn)]
+    Failed(Box<FailedTurn>),
+}
+
+/// A turn that failed after its first die. The failure tells of the dice, so the turn is spent.
+#[derive(Serialize, ToSchema)]
+pub struct FailedTurn {
+    #[serde(flatten)]
+    pub echo: Echo,
+    pub source: Source,
+    pub seed: String,
+    #[serde(rename = "match")]
+    pub turn: Turn,
+    pub error: Failure,
+}
+
+#[derive(Deserialize, Serialize, ToSchema)]
+#[schema(as = TurnFailure)]
+pub struct Failure {
+    pub code: Code,
+    pub detail: String,
+}
+
+/// A player's right to one turn, which may have been taken already.
+pub struct Admitted {
+    /// All but `sides`, which the trail settles. Its link is a secret until the turn is stored.
+    pub turn: Turn,
+    pub seed: String,
+    pub sides: Sides,
+}
+
+/// What the log holds for a turn.
+pub enum Committed {
+    Now(Value),
+    Before(Value),
+}
+
+impl Match {
+    pub fn has_had(&self, turn: u32) -> bool {
+        (1..self.next_turn()).contains(&turn)
+    }
+
+    pub fn wrong_turn(&self, turn: u32) -> Box<Problem> {
+        let next = self.next_turn();
+        let why = if self.has_had(turn) { "was taken with another player, input or nonce" } else { "is not the next" };
+        let detail = format!("Turn {turn} {why}. The next is {next}.");
+        Problem::at(Code::WrongTurn, "/match/turn", detail).before_turn(next)
+    }
+
+    fn sides(&self, ticket: &Ticket, seat: usize) -> Answer<Sides> {
+        let players = &self.terms().players;
+        let named = |name: &Option<String>, at: &str| {
+            let unknown = |name: &str| {
+                let cure = suggest(name, players.iter().map(String::as_str));
+                let detail = format!("The match has no player {}. {cure}", quote(name));
+                Problem::refusal(at, detail)
+            };
+            name.as_ref().map(|name| seat_of(name, players).ok_or_else(|| unknown(name))).transpose()
+        };
+        let (acting, opposing) = (named(&ticket.acting, "/match/acting")?, named(&ticket.opposing, "/match/opposing")?);
+        let against = |known: usize| if known == seat { (players.len() == 2).then(|| 1 - seat) } else { Some(seat) };
+        let acting = acting.or_else(|| opposing.map_or(Some(seat), against));
+        let opposing = opposing.or_else(|| against(acting?));
+        let name = |seat: Option<usize>| seat.map(|seat| players[seat].clone());
+        Ok(Sides { acting: name(acting), opposing: name(opposing) })
+    }
+}
+
+impl Matches {
+    /// Admits the next turn, or an earlier one that may be a retry. A later link would give away those before it.
+    pub fn admit(&self, game: &Match, ticket: &Ticket) -> Answer<Admitted> {
+        let seat = game.seat(&ticket.token, "/match/token")?;
+        if !game.has_had(ticket.turn) {
+            self.check_next(game, ticket.turn)?;
+        }
+        let link = Link::read(&game.opening.secret).ok_or_else(damaged)?.back(LAST_TURN - ticket.turn);
+        let turn = Turn {
+            id: game.terms().id.clone(),
+            turn: ticket.turn,
+            player: game.terms().players[seat].clone(),
+            nonce: ticket.nonce.clone(),
+            link: link.hex(),
+            commitment: game.terms().commitment.clone(),
+            previous: game.state.rolls.digest.clone(),
+            at: clock::written(clock::now()),
+            sides: Default::default(),
+        };
+        Ok(Admitted { turn, seed: link.seed(&ticket.nonce), sides: game.sides(ticket, seat)? })
+    }
+
+    /// The size is judged without the new roll: a refusal that hung on it would tell of its dice.
+    fn check_next(&self, game: &Match, turn: u32) -> Answer<()> {
+        let why = if game.state.closed {
+            "A player has closed it".into()
+        } else if game.has_had(LAST_TURN) {
+            format!("It has had all its {LAST_TURN} turns")
+        } else if game.state.bytes >= self.limits.bytes {
+            format!("Its log has reached {} KiB", self.limits.bytes / 1024)
+        } else {
+            return if turn == game.next_turn() { Ok(()) } else { Err(game.wrong_turn(turn)) };
+        };
+        Err(Problem::at(Code::MatchOver, "/match/id", format!("The match is over. {why}. Open a new one.")))
+    }
+
+    /// Logs `roll` as the turn, unless another was first. Then `game` is as it now stands.
+    pub async fn commit(&self, game: &mut Match, turn: u32, roll: &Roll) -> Answer<Committed> {
+        let entry = json!(roll);
+        let (text, end) = (entry.to_string(), End { count: turn, digest: digest(&covered(entry.clone())) });
+        // A note that comes between changes nothing in the roll, so it is tried again. Notes are capped, so this ends.
+        while !game.has_had(turn) {
+            self.check_next(game, turn)?;
+            game.state.rolls = end.clone();
+            game.state.bytes += text.len();
+            game.state.expires = clock::now() + self.limits.ttl.as_secs();
+            if let Roll::Record(record) = roll {
+                game.add_luck(record);
+            }
+            let fields = vec![(field(turn), text.clone()), (digest_field(turn), end.digest.clone())];
+            if game.save(&self.storage, fields, Some(self.limits.ttl)).await? {
+                return Ok(Committed::Now(entry));
+            }
+            self.reload(game).await?;
+        }
+        self.roll(game, turn).await.map(Committed::Before)
+    }
+
+    pub async fn roll(&self, game: &Match, turn: u32) -> Answer<Value> {
+        self.storage.field(&game.terms().id, field(turn)).await
+    }
+
+    /// The digest that the log holds for a turn. With `None`, the match is there and has not had it.
+    pub async fn digest(&self, id: &str, turn: u32) -> Answer<Option<String>> {
+        let unknown = || Problem::new(Code::UnknownMatch, "The service has no such match, or it has expired.");
+        let fields = [digest_field(0), digest_field(turn)];
+        let mut found = self.storage.read(&storage::id(id).ok_or_else(unknown)?, &fields).await?.into_iter();
+        found.next().flatten().map(|_| found.next().flatten()).ok_or_else(unknown)
+    }
+}
+
+impl Match {
+    fn add_luck(&mut self, record: &Record) {
+        for entry in &record.trail {
+            let name = record.turn.as_ref().and_then(|turn| turn.sides.get(entry.side));
+            if let Some(seat) = self.terms().players.iter().position(|player| Some(player) == name) {
+                self.state.players[seat].luck.add(entry, record.source == Source::Supplied);
+            }
+        }
+    }
+}
+
+pub(super) fn field(turn: u32) -> String {
+    format!("roll:{turn}")
+}
+
+/// Turn 0 has the digest of the terms.
+pub(super) fn digest_field(turn: u32) -> String {
+    format!("digest:{turn}")
+}

@@ -1,0 +1,63 @@
+//! The service's signatures: its keys, the receipts that they sign, and digests that any language can compute.
+
+mod canonical;
+mod jws;
+mod keys;
+
+pub use canonical::{difference, digest};
+pub use jws::{Refusal, Signed};
+pub use keys::{Jwks, Keys, PublicKeys, Signer};
+use serde::Serialize;
+use serde_json::{Map, Value};
+
+use crate::input::{Notice, NoticeCode};
+use crate::record::Record;
+
+const TYPE: &str = "umpire-receipt+jwt";
+/// A record's fields that no signature or digest covers. Both are made from the rest.
+const UNCOVERED: [&str; 2] = ["receipt", "discord"];
+
+#[derive(Serialize)]
+struct Payload<'a> {
+    iat: u64,
+    record: &'a Record,
+}
+
+impl Keys {
+    /// Gives the record its receipt. `now` is in seconds since 1970.
+    pub fn attest(&self, record: &mut Record, now: u64) {
+        record.notices.extend(self.notice());
+        record.receipt = Some(self.signer.sign(TYPE, &Payload { iat: now, record }));
+    }
+
+    /// Goes with each signature of a key that lasts one run.
+    pub fn notice(&self) -> Option<Notice> {
+        let detail = "The signing key lasts only until this instance stops. To check the signature later, save \
+                      /.well-known/jwks.json now. The operator can set UMPIRE_SIGNING_KEY_FILE.";
+        self.temporary.then(|| Notice { code: NoticeCode::TemporaryKey, detail: detail.into() })
+    }
+}
+
+impl PublicKeys {
+    /// The record that a receipt vouches for.
+    pub fn attested(&self, receipt: &str) -> Result<Value, Refusal> {
+        let mut payload: Map<String, Value> = Signed::read(receipt)?.check(TYPE, self)?;
+        payload.remove("record").ok_or(Refusal::Malformed)
+    }
+}
+
+/// The record inside a receipt, with that receipt. Its signature is still to be checked.
+pub fn unwrap(receipt: &str) -> Option<Value> {
+    let mut payload: Value = Signed::read(receipt).ok()?.unchecked().ok()?;
+    let mut record = payload.get_mut("record")?.take();
+    record.as_object_mut()?.insert("receipt".into(), receipt.into());
+    Some(record)
+}
+
+/// A record as its receipt and its match's chain see it.
+pub fn covered(mut record: Value) -> Value {
+    if let Some(fields) = record.as_object_mut() {
+        fields.retain(|field, _| !UNCOVERED.contains(&field.as_str()));
+    }
+    record
+}

@@ -1,0 +1,135 @@
+//! One record under examination: its replay, its receipt and its place in a match.
+
+use std::sync::LazyLock;
+
+use serde_json::Value;
+
+use super::replay::Claim;
+use super::{Proof, Verdict};
+use crate::engine::Budget;
+use crate::input::{Findings, Shape};
+use crate::matches::{Audit, Entry, Matches, check_dice};
+use crate::problem::{Answer, Code, Objection, Problem};
+use crate::receipts::{self, PublicKeys, covered, difference};
+use crate::record::Source;
+use crate::service::body::read;
+use crate::service::items::Lookups;
+
+pub const UNANCHORED: &str = "unanchored";
+
+static SHAPE: LazyLock<Shape> = LazyLock::new(|| Shape::of::<Claim>(&[]));
+
+pub struct Exhibit {
+    claim: Answer<Claim>,
+    receipt: Option<Result<(), Objection>>,
+    /// For a roll of a log, or one that claims a turn.
+    pub entry: Option<Entry>,
+    logged: Logged,
+}
+
+/// Anyone can make up a chain, so a turn counts only where the service vouches for it.
+enum Logged {
+    Yes,
+    No,
+    Unknown(&'static str, String),
+}
+
+impl Exhibit {
+    /// Signatures and digests cover the record as it is written, so they are checked before it is made canonical.
+    pub fn read(value: Value, findings: Findings, in_a_log: bool, keys: &PublicKeys) -> Self {
+        let value = value.as_str().and_then(receipts::unwrap).unwrap_or(value);
+        let written = covered(value.clone());
+        let claim: Answer<Claim> = read(&SHAPE, value, findings);
+        let (receipt, turn) =
+            claim.as_ref().map_or((None, None), |claim| (claim.receipt.as_ref(), claim.turn.as_ref()));
+        Self {
+            receipt: receipt.map(|receipt| check_receipt(receipt, &written, keys)),
+            entry: (in_a_log || turn.is_some()).then(|| Entry::roll(&written)),
+            logged: Logged::Unknown(UNANCHORED, "It has no receipt, and is in no signed log.".into()),
+            claim,
+        }
+    }
+
+    pub fn ruleset(&self) -> Option<&str> {
+        self.claim.as_ref().ok().map(|claim| claim.ruleset.id.as_str())
+    }
+
+    pub fn is_signed(&self) -> bool {
+        self.receipt.is_some()
+    }
+
+    pub fn solves(&self) -> bool {
+        self.claim.as_ref().is_ok_and(|claim| claim.luck.is_some())
+    }
+
+    pub fn seek_under(&mut self, log: &Audit) {
+        self.logged = match &self.entry {
+            Some(entry) if log.vouched.contains(&entry.digest) => Logged::Yes,
+            _ => Logged::Unknown(UNANCHORED, "No unbroken chain leads from it to a good head.".into()),
+        };
+    }
+
+    pub async fn seek_in(&mut self, matches: &Matches) {
+        let (Ok(Claim { turn: Some(turn), .. }), Some(entry)) = (&self.claim, &self.entry) else { return };
+        self.logged = match matches.digest(&turn.id, turn.turn).await {
+            Ok(digest) if digest.as_ref() == Some(&entry.digest) => Logged::Yes,
+            Ok(_) => Logged::No,
+            Err(problem) if problem.code == Code::UnknownMatch => Logged::Unknown(UNANCHORED, problem.detail),
+            Err(problem) => Logged::Unknown(problem.code.into(), "The store of matches does not answer.".into()),
+        };
+    }
+
+    pub fn judge(self, rulesets: &Lookups, budget: &mut Budget) -> Verdict {
+        let claim = match self.claim {
+            Ok(claim) => claim,
+            Err(problem) => return Verdict { valid: false, proves: Vec::new(), problems: objections(*problem) },
+        };
+        let turn = check_turn(&claim, self.logged, matches!(self.receipt, Some(Ok(()))));
+        let replayed = rulesets[&claim.ruleset.id].clone().and_then(|found| claim.replay(&found, budget));
+        let mut problems = replayed.unwrap_or_else(|problem| objections(*problem));
+        let mut proves: Vec<Proof> = problems.is_empty().then_some(Proof::Replay).into_iter().collect();
+        for (proof, result) in [(Proof::Receipt, self.receipt), (Proof::Match, turn)] {
+            match result {
+                Some(Ok(())) => proves.push(proof),
+                Some(Err(objection)) => problems.push(objection),
+                None => {}
+            }
+        }
+        Verdict { valid: problems.is_empty(), proves, problems }
+    }
+}
+
+fn check_receipt(receipt: &str, record: &Value, keys: &PublicKeys) -> Result<(), Objection> {
+    let signed = keys
+        .attested(receipt)
+        .map_err(|refusal| Objection::new(refusal.code(), "/receipt", refusal.detail("receipt")))?;
+    match difference(&signed, record) {
+        Some(at) => Err(Objection::mismatch(&at, "The record differs here from the one that its receipt holds.")),
+        None => Ok(()),
+    }
+}
+
+/// `None` for a record that claims no turn. A turn is stored before it is answered, so its receipt vouches for it too.
+fn check_turn(claim: &Claim, logged: Logged, signed: bool) -> Option<Result<(), Objection>> {
+    let Some(turn) = &claim.turn else {
+        let lacking = || Err(Objection::mismatch("/match", "This source has a `match`, but the record has none."));
+        return (claim.source == Source::Match).then(lacking);
+    };
+    Some(check_dice(turn, claim.source, claim.seed.as_deref()).and_then(|()| match logged {
+        Logged::No => Err(Objection::mismatch("/match", format!("The match's log has no such turn {}.", turn.turn))),
+        Logged::Unknown(code, why) if !signed => {
+            let detail = format!("Nothing shows that the service logged this turn. {why} Verify the exported log.");
+            Err(Objection::new(code, "/match", detail))
+        }
+        _ => Ok(()),
+    }))
+}
+
+fn objections(problem: Problem) -> Vec<Objection> {
+    let code = problem.code.into();
+    if problem.errors.is_empty() {
+        let at = if problem.code == Code::UnknownResolution { "/resolution" } else { "/ruleset/id" };
+        return vec![Objection::new(code, at, problem.detail)];
+    }
+    problem.errors.into_iter().map(|fault| Objection::new(code, &fault.pointer, fault.detail)).collect()
+}

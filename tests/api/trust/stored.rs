@@ -1,0 +1,67 @@
+//! Receipts, a log and a match from Redis that every later build must open and verify. Never make them anew.
+
+use std::collections::BTreeMap;
+
+use serde_json::{Value, json};
+
+use super::logs::python_accepts;
+use super::{Game, jwks};
+use crate::support::redis::Redis;
+use crate::support::{Server, file, items};
+
+const JWKS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/stored/trust/jwks.json");
+
+fn stored(name: &str) -> Value {
+    serde_json::from_str(&file(&format!("tests/stored/trust/{name}.json"))).unwrap()
+}
+
+/// A corrected rule may stop a replay from being judged, but never a signature or a chain.
+fn assert_proves(verdicts: &Value, records: &Value) {
+    assert_eq!(items(&verdicts["results"]).len(), items(records).len());
+    for (verdict, record) in items(&verdicts["results"]).iter().zip(items(records)) {
+        let changed = items(&verdict["problems"]).iter().any(|problem| problem["code"] == "ruleset_changed");
+        let levels =
+            [("replay", !changed), ("receipt", record["receipt"].is_string()), ("match", record["match"].is_object())];
+        let expected: Value = levels.iter().filter(|(_, holds)| *holds).map(|(level, _)| *level).collect();
+        assert!(verdict["proves"] == expected && verdict["valid"] != changed, "{verdict}");
+    }
+}
+
+#[test]
+fn the_stored_receipts_and_log_verify() {
+    let (server, receipts, log) =
+        (Server::with(&[("UMPIRE_VERIFY_KEYS_FILE", JWKS)]), stored("receipts"), stored("log"));
+    assert_proves(&server.verify(items(&receipts)), &receipts);
+    let verdicts = server.post("/v1/verify", &log).ok();
+    assert_proves(&verdicts, &log["rolls"]);
+    assert_eq!((&verdicts["log"]["valid"], items(&log["rolls"]).len()), (&json!(true), 5));
+}
+
+#[test]
+#[ignore = "needs the packages of examples/requirements.txt"]
+fn the_python_verifier_accepts_the_stored_receipts_and_log() {
+    assert!(["receipts", "log"].iter().all(|name| python_accepts(&stored(name), &stored("jwks"))));
+}
+
+#[test]
+#[ignore = "needs redis-server"]
+fn the_stored_match_opens_whole_and_plays_on() {
+    let (redis, kept, log) = (Redis::start(), stored("redis"), stored("log"));
+    let game = Game { id: kept["opened"]["id"].as_str().unwrap().into(), opened: kept["opened"].clone() };
+    let fields: BTreeMap<String, String> = serde_json::from_value(kept["fields"].clone()).unwrap();
+    let () = redis.run("HSET", (kept["key"].as_str(), fields));
+    let server = Server::with(&[("UMPIRE_REDIS_URL", &redis.url()), ("UMPIRE_VERIFY_KEYS_FILE", JWKS)]);
+    assert_eq!(jwks(&server)["keys"][1], stored("jwks")["keys"][0]);
+    assert_eq!(game.standing(&server).ok()["luck"], kept["standing"]["luck"]);
+    let exported = game.log(&server);
+    assert_eq!([&exported["rolls"], &exported["notes"]], [&log["rolls"], &log["notes"]]);
+
+    game.note(&server, "South", json!({"kind": "confirm"})).ok();
+    let next = game.roll(&server, 6, json!({}));
+    if server.get("/v1/rulesets/conquest-1").ok()["digest"] == game.opened["ruleset"]["digest"] {
+        next.ok();
+    } else {
+        next.problem(409, "ruleset_changed");
+    }
+    assert_eq!(server.post("/v1/verify", &game.log(&server)).ok()["log"]["valid"], true);
+}
