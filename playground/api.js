@@ -1,0 +1,95 @@
+/** @import { Problem, State } from "./types.js" */
+import { isObject, parse, without } from "./json.js";
+import { askForKey, currentKey } from "./key.js";
+
+/**
+ * @template T
+ * @typedef {{ok: true, body: T, text: string} | {ok: false, problem: Problem}} Answer
+ */
+/** @typedef {{path: string, body?: string}} Call */
+
+/**
+ * Never throws: a lost connection is a problem like any other.
+ * @template T
+ * @param {Call} call
+ * @param {AbortSignal} [signal]
+ * @returns {Promise<Answer<T>>}
+ */
+export async function send(call, signal) {
+  const key = currentKey();
+  try {
+    const headers = new Headers(key ? { authorization: `Bearer ${key}` } : {});
+    if (call.body) headers.set("content-type", "application/json");
+    const response = await fetch(call.path, { method: call.body ? "POST" : "GET", body: call.body, headers, signal });
+    const text = await response.text();
+    const body = parse(text);
+    if (response.ok && isObject(body)) return { ok: true, body: /** @type {T} */ (body), text };
+    const problem = problemOf(response, body);
+    if (problem.code === "unauthorized" && (await askForKey(key))) return send(call, signal);
+    return { ok: false, problem };
+  } catch {
+    const detail = "Check that it is running, and that you are online.";
+    return { ok: false, problem: { code: "unreachable", title: "The service did not answer", detail } };
+  }
+}
+
+/**
+ * @param {Response} response
+ * @param {unknown} body
+ * @returns {Problem}
+ */
+function problemOf(response, body) {
+  const wait = Number(response.headers.get("retry-after")) || undefined;
+  if (isObject(body) && typeof body.code === "string" && typeof body.detail === "string") {
+    return { .../** @type {Problem} */ (body), wait };
+  }
+  // A proxy in front has its own error pages.
+  const detail = `The answer had the status ${response.status}, and was not Umpire's.`;
+  return { code: "unreachable", title: "The service did not answer", detail, wait };
+}
+
+/** Lets one request of a kind be under way, so that an old answer never replaces a newer one. */
+export class Latest {
+  #controller = new AbortController();
+
+  cancel() {
+    this.#controller.abort();
+    this.#controller = new AbortController();
+  }
+
+  /**
+   * @template T
+   * @param {Call} call
+   * @returns {Promise<Answer<T> | undefined>} Undefined if it was overtaken.
+   */
+  async send(call) {
+    this.cancel();
+    const { signal } = this.#controller;
+    /** @type {Answer<T>} */
+    const answer = await send(call, signal);
+    return signal.aborted ? undefined : answer;
+  }
+}
+
+/** @param {State} state */
+function route({ ruleset, resolution }) {
+  return `v1/rulesets/${encodeURIComponent(ruleset)}/${encodeURIComponent(resolution)}`;
+}
+
+/**
+ * @param {State} state
+ * @returns {Required<Call>}
+ */
+export function rollCall(state) {
+  const request = without(state.request, "fields");
+  const body = state.thrown ? { ...without(request, "seed", "dice", "match"), ...state.thrown } : request;
+  return { path: route(state), body: JSON.stringify(body) };
+}
+
+/**
+ * @param {State} state
+ * @returns {Required<Call>}
+ */
+export function oddsCall(state) {
+  return { path: `${route(state)}/odds`, body: JSON.stringify(without(state.request, "seed", "dice", "match")) };
+}
