@@ -15,9 +15,13 @@ mod input;
 
 mod games;
 
+mod message;
+
 mod record;
 
 mod problem;
+
+mod discord;
 
 mod receipts;
 
@@ -34,6 +38,8 @@ mod rulesets;
 mod matches;
 
 mod service;
+
+mod bot;
 
 mod http;
 

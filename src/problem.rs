@@ -13,6 +13,7 @@ use crate::words::count;
 #[schema(as = ProblemCode)]
 pub enum Code {
     MalformedJson,
+    Unauthorized,
     Forbidden,
     UnknownRuleset,
     UnknownResolution,
@@ -34,6 +35,7 @@ impl Code {
     fn row(self) -> (u16, &'static str) {
         match self {
             Self::MalformedJson => (400, "The body is not JSON"),
+            Self::Unauthorized => (401, "The caller is not known"),
             Self::Forbidden => (403, "The token is not a player's"),
             Self::UnknownRuleset => (404, "No such ruleset"),
             Self::UnknownResolution => (404, "No such resolution"),

@@ -8,6 +8,7 @@ use utoipa::ToSchema;
 
 use crate::engine::{Distribution, Entry, Luck};
 use crate::input::Notice;
+use crate::message::Message;
 
 /// The rules that an answer was made under.
 #[derive(Clone, Deserialize, Serialize, ToSchema)]
@@ -92,6 +93,9 @@ pub struct Record {
     /// With `include: ["receipt"]`: a compact JWS of this record and the time. /.well-known/jwks.json has its key.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub receipt: Option<String>,
+    /// With `include: ["discord"]`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub discord: Option<Message>,
 }
 
 /// The exact odds of a procedure. Each probability is within 1e-9 of the true one.
@@ -104,6 +108,9 @@ pub struct Odds {
     #[schema(value_type = BTreeMap<String, Distribution>)]
     #[serde(serialize_with = "in_order")]
     pub odds: Vec<(&'static str, Distribution)>,
+    /// With `include: ["discord"]`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub discord: Option<Message>,
 }
 
 fn in_order<S: serde::Serializer>(odds: &[(&str, Distribution)], to: S) -> Result<S::Ok, S::Error> {

@@ -4,6 +4,8 @@ use serde_json::{Map, Value, json};
 use utoipa::ToSchema;
 
 const COMPONENTS: &str = "#/components/schemas/";
+/// The key of an object's schema that says that it may be written as one line, and gives an example.
+pub const LINE: &str = "x-line";
 
 /// Named schemas that refer to each other, as OpenAPI's `components` holds them.
 #[derive(Default)]
@@ -49,6 +51,39 @@ impl Schemas {
         let before = self.components.insert(name.clone(), schema);
         assert!(before.is_none_or(|before| before == self.components[&name]), "two types are both called {name}");
         reference(&name)
+    }
+
+    pub fn mark_line(&mut self, title: &str, example: &str) {
+        if let Some(schema) = self.components.get_mut(&format!("{}{title}", self.prefix)) {
+            schema[LINE] = example.into();
+        }
+    }
+
+    /// Lets a line stand for each marked object within the schema that `reference` names.
+    pub fn admit_lines(&mut self, reference: &Value) {
+        if let Some(name) = referred(reference) {
+            let mut schema = self.components[name].clone();
+            self.widen(&mut schema);
+            self.components[name] = schema;
+        }
+    }
+
+    fn widen(&mut self, schema: &mut Value) {
+        let line = |schemas: &Self, schema: &Value| schemas.components[referred(schema)?].get(LINE).cloned();
+        let text = |example| json!({"type": "string", "description": "The same as one line.", "maxLength": 1000, "examples": [example]});
+        if let Some(example) = line(self, schema) {
+            let object = schema.as_object_mut().and_then(|parts| parts.shift_remove("$ref"));
+            schema["oneOf"] = json!([{"$ref": object}, text(example)]);
+        } else if let Some(choices) = schema.get_mut("oneOf").and_then(Value::as_array_mut) {
+            let example = choices.iter().find_map(|choice| line(self, choice)).map(text);
+            choices.iter().for_each(|choice| self.admit_lines(choice));
+            choices.extend(example.filter(|text| !choices.contains(text)));
+        } else {
+            self.admit_lines(schema);
+            schema.get_mut("items").into_iter().for_each(|item| self.widen(item));
+            let fields = schema.get_mut("properties").and_then(Value::as_object_mut).into_iter().flatten();
+            fields.for_each(|(_, field)| self.widen(field));
+        }
     }
 
     /// `schema` with each reference replaced by its target, which keeps its name as `title`.

@@ -4,6 +4,7 @@ use std::net::{SocketAddr, ToSocketAddrs};
 use std::path::PathBuf;
 use std::time::Duration;
 
+use ed25519_dalek::VerifyingKey;
 use tracing_subscriber::EnvFilter;
 
 use crate::receipts::{Keys, PublicKeys, Signer};
@@ -42,6 +43,12 @@ pub struct Flags {
     /// The size of its rolls at which a match is over
     #[arg(long, env = "UMPIRE_MAX_MATCH_KIB", default_value = "32768", value_name = "KIB")]
     max_match_kib: String,
+    /// Bearer keys for /v1, with commas between [default: it is open]
+    #[arg(long, env = "UMPIRE_API_KEYS", hide_env_values = true, value_name = "KEYS")]
+    api_keys: Option<String>,
+    /// A Discord application's public key, in hex, which turns on /discord/interactions
+    #[arg(long, env = "UMPIRE_DISCORD_PUBLIC_KEY", hide_env_values = true, value_name = "HEX")]
+    discord_public_key: Option<String>,
     /// The origins whose pages may call the service, with commas between, or *
     #[arg(long, env = "UMPIRE_CORS_ORIGINS", default_value = "*", value_name = "ORIGINS")]
     cors_origins: String,
@@ -58,6 +65,9 @@ pub struct Settings {
     pub ruleset_ttl: Duration,
     pub keys: Keys,
     pub matches: MatchLimits,
+    /// With none, /v1 is open.
+    pub api_keys: Vec<String>,
+    pub discord_key: Option<VerifyingKey>,
     /// `None` allows all.
     pub cors_origins: Option<Vec<String>>,
     pub log: String,
@@ -95,6 +105,8 @@ impl Flags {
                 count: read("max-matches", &self.max_matches, |text| whole(text, 100_000_000))?,
                 bytes: read("max-match-kib", &self.max_match_kib, |text| whole(text, 1 << 20))? * 1024,
             },
+            api_keys: optional("api-keys", self.api_keys, api_keys)?.unwrap_or_default(),
+            discord_key: optional("discord-public-key", self.discord_public_key, discord_key)?,
             cors_origins: read("cors-origins", &self.cors_origins, origins)?,
             log: read("log", &self.log, filter)?,
         })
@@ -131,6 +143,22 @@ fn seconds(text: &str, most: usize) -> Result<Duration, String> {
 /// The path is not quoted: someone may have put the key itself in its place.
 fn file(path: &str) -> Result<Vec<u8>, String> {
     std::fs::read(path).map_err(|error| format!("the file cannot be read: {error}. Give the path of one that can."))
+}
+
+fn api_keys(text: &str) -> Result<Vec<String>, String> {
+    let keys: Vec<String> = text.split(',').map(str::trim).filter(|key| !key.is_empty()).map(String::from).collect();
+    if keys.is_empty() || keys.iter().any(|key| !key.bytes().all(|c| c.is_ascii_graphic())) {
+        return Err("a key is ASCII with no spaces, and commas part them. `openssl rand -hex 32` makes one.".into());
+    }
+    Ok(keys)
+}
+
+/// Not quoted: someone may have given the bot's token in its place.
+fn discord_key(text: &str) -> Result<VerifyingKey, String> {
+    let key = hex::decode(text).ok().and_then(|bytes| VerifyingKey::try_from(&bytes[..]).ok());
+    key.filter(|key| !key.is_weak()).ok_or_else(|| {
+        "this is not a public key. Copy the 64 hex digits from the application's General Information.".into()
+    })
 }
 
 fn redis(text: &str) -> Result<redis::Client, String> {

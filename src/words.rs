@@ -17,6 +17,11 @@ pub fn list(items: impl IntoIterator<Item = impl Display>) -> String {
     items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(", ")
 }
 
+/// The items of "3,4" or "3 4".
+pub fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split([',', ' ']).filter(|word| !word.is_empty())
+}
+
 /// A caller's text for a message: in quotes, escaped and cut short.
 pub fn quote(text: &str) -> String {
     const LONGEST: usize = 60;

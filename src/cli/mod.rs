@@ -14,7 +14,7 @@ use clap::{CommandFactory, Parser, Subcommand};
 use tracing_subscriber::EnvFilter;
 
 use crate::settings::Flags;
-use crate::{http, rulesets};
+use crate::{bot, http, rulesets};
 
 /// Resolves the dice procedures of tabletop wargames over HTTP. With no command, it serves.
 #[derive(Parser)]
@@ -48,6 +48,8 @@ enum Command {
         #[arg(required = true)]
         files: Vec<PathBuf>,
     },
+    /// Print the slash commands to register with Discord
+    DiscordCommands,
     /// Print the JSON Schema of a ruleset file
     Schema,
     /// Print the OpenAPI document
@@ -64,6 +66,7 @@ pub fn run() -> ExitCode {
         Some(Command::Verify(verify)) => verify.run(),
         Some(Command::Keygen(keygen)) => keygen.run(),
         Some(Command::Jwks { files }) => keys::print_public(&files),
+        Some(Command::DiscordCommands) => print(format!("{:#}\n", bot::commands())),
         Some(Command::Schema) => print(rulesets::schema()),
         Some(Command::Openapi) => print(http::spec()),
         None => serve(flags),

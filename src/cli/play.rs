@@ -51,7 +51,7 @@ pub struct Odds {
 }
 
 fn words(text: &str) -> Value {
-    text.split([',', ' ']).filter(|word| !word.is_empty()).collect()
+    crate::words::words(text).collect()
 }
 
 impl Roll {
@@ -73,7 +73,10 @@ pub fn answer(found: &Found, resolution: &str, kind: Kind, body: Value) -> Answe
     if let Some((at, _)) = online.into_iter().find(|&(_, asked)| asked) {
         return Err(Problem::refusal(at, "Only the service plays matches and signs receipts. Send this there."));
     }
-    Job::prepare(found, found.ruleset.resolution(resolution)?, kind, body)?.run(&mut Budget::REQUEST.clone())
+    let job = Job::prepare(found, found.ruleset.resolution(resolution)?, kind, body)?;
+    let mut resolved = job.run(&mut Budget::REQUEST.clone())?;
+    resolved.render(&job);
+    Ok(resolved)
 }
 
 impl Request {

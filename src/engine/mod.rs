@@ -20,10 +20,10 @@ pub use die::{Die, Reading, Reroll, Tally, d};
 pub use driver::{Dice, Log, Procedure, roll, solve};
 pub use field::{Column, Field, columns, outcome_schema};
 pub use flow::{Flow, Outcome, Solved};
-pub use odds::{Distribution, Luck};
+pub use odds::{Chance, Distribution, Luck};
 pub use roller::Needed;
 pub use throw::Throw;
-pub use trail::{Entry, Target};
+pub use trail::{Entry, RolledDie, Target, is_opposing};
 
 /// What a rule carries from step to step. Equal states merge, so keep in it only what later steps read.
 pub trait State: Clone + Eq + std::hash::Hash + 'static {}

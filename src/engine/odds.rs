@@ -5,6 +5,7 @@ use std::cmp::Ordering;
 use serde::Serialize;
 use serde_json::Value;
 use utoipa::ToSchema;
+use utoipa::openapi::schema::{ObjectBuilder, SchemaType, Type};
 
 use super::Halt;
 
@@ -22,12 +23,17 @@ pub struct Distribution {
 
 #[derive(Debug, Serialize, ToSchema)]
 pub struct Chance {
-    /// `null` stands for the outcomes that lack the field.
+    #[schema(schema_with = scalar)]
     pub value: Value,
     pub p: f64,
     /// The chance of this number or a higher one.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub at_least: Option<f64>,
+}
+
+fn scalar() -> ObjectBuilder {
+    let types = SchemaType::from_iter([Type::Number, Type::Boolean, Type::String, Type::Null]);
+    ObjectBuilder::new().schema_type(types).description(Some("`null` stands for the outcomes that lack the field."))
 }
 
 /// Where a rolled number fell among all that could have been rolled.

@@ -118,6 +118,7 @@ pub struct Resolution {
     /// There is at least one.
     pub examples: Vec<Example>,
     fields: Vec<&'static str>,
+    layouts: &'static [Layout],
     schemas: Box<AddSchemas>,
     prepare: Box<Prepare>,
 }
@@ -135,7 +136,7 @@ impl Resolution {
             findings.passed(Prepared { input: json!(input), procedure })
         };
         let examples = vec![Example { input: D::example(), ..Example::default() }];
-        Self::new(D::NAME, D::SUMMARY.into(), fields, examples, schemas, prepare)
+        Self { layouts: D::LAYOUTS, ..Self::new(D::NAME, D::SUMMARY.into(), fields, examples, schemas, prepare) }
     }
 
     pub(super) fn new(
@@ -146,7 +147,7 @@ impl Resolution {
         schemas: impl Fn(&mut Schemas) -> (Value, Value) + Send + Sync + 'static,
         prepare: impl Fn(Value, &Parameters, &mut Findings) -> Option<Prepared> + Send + Sync + 'static,
     ) -> Self {
-        Self { name, summary, examples, fields, schemas: Box::new(schemas), prepare: Box::new(prepare) }
+        Self { name, summary, examples, fields, layouts: &[], schemas: Box::new(schemas), prepare: Box::new(prepare) }
     }
 
     pub fn prepare(&self, input: Value, parameters: &Parameters, findings: &mut Findings) -> Option<Prepared> {
@@ -163,10 +164,23 @@ impl Resolution {
         (self.schemas)(schemas)
     }
 
-    /// The same, with nothing left to look up.
+    /// Marks the objects that may be written as one line, once all schemas are in.
+    pub fn mark_lines(&self, schemas: &mut Schemas) {
+        for layout in self.layouts {
+            layout.line.into_iter().for_each(|line| schemas.mark_line(layout.title, line.example));
+        }
+    }
+
+    /// A unit as one line, where its game has such a form and it fits.
+    pub fn line(&self, unit: &Value) -> Option<String> {
+        self.layouts.iter().find_map(|layout| (layout.line?.write)(unit.as_object()?))
+    }
+
+    /// The schemas, with nothing left to look up.
     pub fn standalone_schemas(&self) -> (Value, Value) {
         let mut schemas = Schemas::default();
         let (input, outcome) = self.schemas(&mut schemas);
+        self.mark_lines(&mut schemas);
         (schemas.inline(&input), schemas.inline(&outcome))
     }
 

@@ -20,8 +20,7 @@ static PAGE: LazyLock<Arc<Config>> = LazyLock::new(|| {
 pub fn mount(app: &mut web::ServiceConfig) {
     app.service(route(Method::GET, "/openapi.json", document))
         .service(route(Method::GET, "/docs/{file:.*}", page))
-        .service(route(Method::GET, "/docs", to_page))
-        .service(route(Method::GET, "/", to_page));
+        .service(route(Method::GET, "/docs", to_page));
 }
 
 async fn document() -> HttpResponse {

@@ -22,9 +22,11 @@ impl ResponseError for Box<Problem> {
 
     fn error_response(&self) -> HttpResponse {
         let mut response = HttpResponse::build(self.status_code());
-        if self.code == Code::Unavailable {
-            response.insert_header((header::RETRY_AFTER, "2"));
-        }
+        match self.code {
+            Code::Unavailable => response.insert_header((header::RETRY_AFTER, "2")),
+            Code::Unauthorized => response.insert_header((header::WWW_AUTHENTICATE, "Bearer")),
+            _ => &mut response,
+        };
         response.content_type(PROBLEM_JSON).json(self)
     }
 }

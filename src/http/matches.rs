@@ -12,12 +12,17 @@ use crate::matches::{Log, Note, Opened, Standing};
 use crate::problem::Answer;
 use crate::receipts::Jwks;
 
+/// Below /v1.
 pub fn mount(app: &mut ServiceConfig) {
-    app.service(route(Method::POST, "/v1/matches", open_match))
-        .service(route(Method::GET, "/v1/matches/{id}", get_match))
-        .service(route(Method::GET, "/v1/matches/{id}/rolls", export_match))
-        .service(route(Method::POST, "/v1/matches/{id}/notes", add_note))
-        .service(route(Method::GET, "/.well-known/jwks.json", public_keys));
+    app.service(route(Method::POST, "/matches", open_match))
+        .service(route(Method::GET, "/matches/{id}", get_match))
+        .service(route(Method::GET, "/matches/{id}/rolls", export_match))
+        .service(route(Method::POST, "/matches/{id}/notes", add_note));
+}
+
+/// Outside /v1, since whoever checks a receipt needs no API key.
+pub fn mount_keys(app: &mut ServiceConfig) {
+    app.service(route(Method::GET, "/.well-known/jwks.json", public_keys));
 }
 
 /// Open a match

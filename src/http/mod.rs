@@ -1,12 +1,15 @@
 //! The HTTP server. A handler decodes, calls the service and encodes.
 
+mod discord;
 mod docs;
 mod errors;
+mod guard;
 mod matches;
 mod observe;
 mod openapi;
 mod operations;
 mod payload;
+mod playground;
 mod probes;
 mod routes;
 
@@ -29,12 +32,21 @@ const SHUTDOWN_SECONDS: u64 = 25;
 /// Serves until a signal comes. On SIGTERM it finishes the requests in hand.
 pub async fn serve(settings: Settings) -> io::Result<()> {
     let service = web::Data::new(Arc::new(Service::start(&settings).await));
-    let origins = settings.cors_origins;
+    let guard = web::Data::new(guard::Guard::new(&settings));
+    let (origins, discord_key) = (settings.cors_origins, settings.discord_key);
     let app = move || {
         App::new()
             .app_data(service.clone())
-            .configure(routes::mount)
-            .configure(matches::mount)
+            .app_data(guard.clone())
+            .service(
+                web::scope("/v1")
+                    .configure(routes::mount)
+                    .configure(matches::mount)
+                    .wrap(middleware::from_fn(guard::guard)),
+            )
+            .configure(matches::mount_keys)
+            .configure(|app| discord::mount(app, discord_key))
+            .configure(playground::mount)
             .configure(probes::mount)
             .configure(docs::mount)
             .default_service(web::to(errors::not_found))
@@ -50,7 +62,7 @@ pub async fn serve(settings: Settings) -> io::Result<()> {
     })?;
     let address = server.addrs()[0];
     let running = server.run();
-    tracing::info!(%address, version = env!("CARGO_PKG_VERSION"), "listening; the docs are at http://{address}/docs/");
+    tracing::info!(%address, version = env!("CARGO_PKG_VERSION"), "listening; the playground is at http://{address}/");
     running.await?;
     tracing::info!("stopped");
     Ok(())

@@ -42,8 +42,10 @@ struct Handlers;
 /// The document as it is served and committed.
 pub fn spec() -> String {
     let mut spec = json!(Handlers::openapi());
-    // An empty list says that no key is needed.
-    spec["security"] = json!([]);
+    // The empty choice is for a service with no keys.
+    spec["security"] = json!([{}, {"key": []}]);
+    spec["components"]["securitySchemes"]["key"] =
+        json!({"type": "http", "scheme": "bearer", "description": "One of UMPIRE_API_KEYS, where any are set"});
     if let Some(info) = spec["info"].as_object_mut() {
         info.shift_remove("license");
     }
@@ -80,9 +82,24 @@ pub fn spec() -> String {
     // These are only ever flattened into others.
     schemas.components.retain(|name, _| !["Body", "Echo", "Sums"].contains(&name.as_str()));
     schemas.components.sort_keys();
+    schemas.components.values_mut().for_each(open_free_objects);
     (spec["paths"], spec["tags"], spec["components"]["schemas"]) =
         (paths.into(), tags.into(), schemas.components.into());
     format!("{spec:#}\n")
+}
+
+/// Some generators take an object that lists no properties for one that may have none.
+fn open_free_objects(schema: &mut Value) {
+    let kind = &schema["type"];
+    let is_an_object = kind == "object" || kind.as_array().is_some_and(|kinds| kinds.contains(&json!("object")));
+    match schema {
+        Value::Object(parts) if is_an_object && !parts.contains_key("properties") => {
+            parts.entry("additionalProperties").or_insert(true.into());
+        }
+        Value::Object(parts) => parts.values_mut().for_each(open_free_objects),
+        Value::Array(parts) => parts.iter_mut().for_each(open_free_objects),
+        _ => {}
+    }
 }
 
 fn add_requests(spec: &mut Value, schemas: &mut Schemas) {
@@ -90,7 +107,10 @@ fn add_requests(spec: &mut Value, schemas: &mut Schemas) {
         spec["paths"][path]["post"]["requestBody"] =
             json!({"required": true, "content": {"application/json": {"schema": schema}}});
     };
-    schemas.of::<Body>();
+    let item = schemas.of::<BatchItem>();
+    for name in ["Body", "BatchItem"] {
+        schemas.components[name]["properties"]["input"]["type"] = "object".into();
+    }
     let body = schemas.components["Body"].clone();
     for (kind, name, path) in
         [(Kind::Roll, "RollRequest", ROLL.to_owned()), (Kind::Odds, "OddsRequest", format!("{ROLL}/odds"))]
@@ -101,7 +121,6 @@ fn add_requests(spec: &mut Value, schemas: &mut Schemas) {
         }
         set(&path, schemas.add(name, body));
     }
-    let item = schemas.of::<BatchItem>();
     set("/v1/batch", schemas.add("BatchRequest", list_of(&REQUESTS, item)));
     let receipt = json!({"type": "string", "description": "A receipt, which holds its record."});
     let record = json!({"oneOf": [reference("Record"), reference("FailedTurn"), receipt]});
@@ -121,6 +140,7 @@ fn list_of(List { key, count }: &List, item: Value) -> Value {
 fn add_errors(spec: &mut Value) {
     let errors = [
         ("400", "MalformedJson", "`malformed_json`"),
+        ("401", "Unauthorized", "`unauthorized`: the service needs an API key"),
         ("403", "Forbidden", "`forbidden`: the token is not a player's"),
         (
             "404",
@@ -149,8 +169,12 @@ fn add_errors(spec: &mut Value) {
     for (path, item) in spec["paths"].as_object_mut().into_iter().flatten() {
         for (method, operation) in item.as_object_mut().into_iter().flatten() {
             let (posts, looks_up) = (method == "post", path.contains("{ruleset}") || path.contains("/matches"));
+            if !path.starts_with("/v1/") {
+                operation["security"] = json!([]);
+            }
             for (status, name, _) in errors {
                 let applies = match status {
+                    "401" => path.starts_with("/v1/"),
                     "403" | "409" => path == ROLL || path == NOTES,
                     "404" => looks_up,
                     "503" => posts || looks_up,

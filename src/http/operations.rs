@@ -16,7 +16,7 @@ use crate::words::pascal;
 pub fn typed(ruleset: &Arc<Ruleset>, generic: &Value, shared: &mut Schemas) -> Map<String, Value> {
     let id = &ruleset.stamp.id;
     let mut schemas = ruleset.rules.game.schemas();
-    let mut paths = Map::new();
+    let (mut paths, mut inputs) = (Map::new(), Vec::new());
     for resolution in ruleset.resolutions() {
         let name = pascal(resolution.name);
         let (input, outcome) = resolution.schemas(&mut schemas);
@@ -52,7 +52,10 @@ pub fn typed(ruleset: &Arc<Ruleset>, generic: &Value, shared: &mut Schemas) -> M
                 json!({"schema": schema, "example": example});
             paths.insert(format!("/v1/rulesets/{id}/{}{suffix}", resolution.name), json!({"post": operation}));
         }
+        inputs.push(input);
     }
+    ruleset.resolutions().iter().for_each(|resolution| resolution.mark_lines(&mut schemas));
+    inputs.iter().for_each(|input| schemas.admit_lines(input));
     shared.components.extend(schemas.components);
     paths
 }

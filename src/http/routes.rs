@@ -13,13 +13,14 @@ use crate::problem::Answer;
 use crate::record::{Odds, Record};
 use crate::service::{BatchResults, Catalogue, Kind, RulesetDescription, Verdicts};
 
+/// Below /v1.
 pub fn mount(app: &mut ServiceConfig) {
-    app.service(route(Method::POST, "/v1/rulesets/{ruleset}/{resolution}", roll))
-        .service(route(Method::POST, "/v1/rulesets/{ruleset}/{resolution}/odds", odds))
-        .service(route(Method::POST, "/v1/batch", batch))
-        .service(route(Method::POST, "/v1/verify", verify))
-        .service(route(Method::GET, "/v1/rulesets", list_rulesets))
-        .service(route(Method::GET, "/v1/rulesets/{ruleset}", get_ruleset));
+    app.service(route(Method::POST, "/rulesets/{ruleset}/{resolution}", roll))
+        .service(route(Method::POST, "/rulesets/{ruleset}/{resolution}/odds", odds))
+        .service(route(Method::POST, "/batch", batch))
+        .service(route(Method::POST, "/verify", verify))
+        .service(route(Method::GET, "/rulesets", list_rulesets))
+        .service(route(Method::GET, "/rulesets/{ruleset}", get_ruleset));
 }
 
 /// Roll under any ruleset

@@ -1,6 +1,6 @@
 //! What reading a request turns up: faults that refuse it, and notices that go with its answer.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Display;
 
 use serde::Serialize;
@@ -51,6 +51,8 @@ pub struct Findings {
     unknown_rules: usize,
     /// Canonical pointers, each with the place that the caller used.
     moves: BTreeMap<String, String>,
+    /// Where the caller wrote an object as one line, which has no places inside it.
+    lines: BTreeSet<String>,
 }
 
 impl Findings {
@@ -61,7 +63,13 @@ impl Findings {
 
     pub fn fault(&mut self, at: &str, detail: impl Into<String>) {
         if self.faults.len() < MOST_FAULTS {
-            self.faults.push(Fault { pointer: self.origin(at), detail: detail.into() });
+            let (mut pointer, mut detail) = (self.origin(at), detail.into());
+            if let Some((end, _)) = pointer.rmatch_indices('/').find(|&(end, _)| self.lines.contains(&pointer[..end])) {
+                let field = pointer[end + 1..].split('/').next().unwrap_or_default();
+                detail = format!("In this line's `{field}`: {detail}");
+                pointer.truncate(end);
+            }
+            self.faults.push(Fault { pointer, detail });
         }
     }
 
@@ -103,6 +111,10 @@ impl Findings {
     /// Notes that what now stands at `canonical` was written at `written`.
     pub(super) fn moved(&mut self, canonical: String, written: String) {
         self.moves.insert(canonical, written);
+    }
+
+    pub(super) fn one_line(&mut self, at: &str) {
+        self.lines.insert(self.origin(at));
     }
 
     pub(super) fn origin(&self, at: &str) -> String {

@@ -5,6 +5,7 @@
 
 mod findings;
 mod json;
+mod list;
 mod names;
 mod reader;
 mod scalar;
@@ -12,7 +13,8 @@ mod shape;
 
 pub use findings::{Fault, Findings, Notice, NoticeCode, pointer};
 pub use json::{Parsed, parse};
+pub use list::{deeper, split};
 pub use names::{fold, nearest, same, suggest};
 pub use reader::{Member, describe};
 pub use scalar::{flag, is_blank, measure, number};
-pub use shape::{Layout, Shape};
+pub use shape::{Layout, Line, Shape};

@@ -4,15 +4,15 @@ use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
 use super::findings::{MOST_FAULTS, Place};
-
 use super::shape::Property;
-use super::{Findings, Shape, flag, fold, is_blank, measure, number, pointer, suggest};
+use super::{Findings, Layout, Shape, flag, fold, is_blank, measure, number, pointer, suggest};
 use crate::words::quote;
 
 /// A record wraps a free object in a few levels more, and must still parse when it comes back to be verified.
 const DEEPEST_FREE_OBJECT: usize = 32;
+const LONGEST_LINE: usize = 1000;
 
-/// A key and value of an object, perhaps moved there by a [`Layout`](super::Layout).
+/// A key and value of an object, perhaps moved there by a [`Layout`].
 pub struct Member {
     pub key: String,
     pub value: Value,
@@ -69,6 +69,17 @@ impl Reader<'_> {
                     None => object.into_iter().map(|(key, value)| Member::new(key, value)).collect(),
                 };
                 self.object(properties, members, at)
+            }
+            (Shape::Object(_, Some(Layout { line: Some(line), .. })), Value::String(text))
+                if text.chars().count() <= LONGEST_LINE =>
+            {
+                match (line.read)(&text) {
+                    Ok(object) => {
+                        self.findings.one_line(&at.pointer());
+                        self.value(shape, object.into(), at)
+                    }
+                    Err(detail) => self.refuse(at, detail),
+                }
             }
             (Shape::Table(shape), Value::Object(object)) => {
                 let read = |(key, value): (String, Value)| {

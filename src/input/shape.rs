@@ -14,6 +14,16 @@ pub struct Layout {
     /// The name of the Rust type.
     pub title: &'static str,
     pub members: fn(Map<String, Value>) -> Vec<Member>,
+    pub line: Option<Line>,
+}
+
+/// A way to write the whole object as one line of text.
+#[derive(Clone, Copy)]
+pub struct Line {
+    pub read: fn(&str) -> Result<Map<String, Value>, String>,
+    /// `None` for an object that has more than a line can say.
+    pub write: fn(&Map<String, Value>) -> Option<String>,
+    pub example: &'static str,
 }
 
 pub enum Shape {
@@ -104,6 +114,9 @@ impl Shape {
             Self::Text(length) => format!("text{}", sized(length, "characters")),
             Self::Name(names) => format!("one of: {}", names.join(", ")),
             Self::List(_, length) => format!("a list{}", sized(length, "items")),
+            Self::Object(_, Some(Layout { line: Some(line), .. })) => {
+                format!("an object, or a line like `{}`", line.example)
+            }
             Self::Object(..) | Self::Table(_) | Self::Free | Self::Any => "an object".into(),
         }
     }

@@ -5,10 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use crate::engine::Entry;
-
-/// The sides of a trail that are acted upon. Every other side acts.
-const OPPOSING: [&str; 7] = ["defender", "target", "enemy", "loser", "counter", "player_two", "side_b"];
+use crate::engine::{Entry, is_opposing};
 
 /// The players of the acting and the opposing side of one roll, where they are known.
 pub struct Sides {
@@ -19,7 +16,7 @@ pub struct Sides {
 impl Sides {
     /// The player of each side that rolled.
     pub fn of(&self, trail: &[Entry]) -> BTreeMap<String, String> {
-        let player = |side| if OPPOSING.contains(&side) { &self.opposing } else { &self.acting };
+        let player = |side| if is_opposing(side) { &self.opposing } else { &self.acting };
         let rolled = trail.iter().filter(|entry| !entry.dice.is_empty());
         rolled.filter_map(|entry| Some((entry.side.to_owned(), player(entry.side).clone()?))).collect()
     }

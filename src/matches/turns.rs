@@ -170,11 +170,7 @@ impl Matches {
             }
             self.reload(game).await?;
         }
-        self.roll(game, turn).await.map(Committed::Before)
-    }
-
-    pub async fn roll(&self, game: &Match, turn: u32) -> Answer<Value> {
-        self.storage.field(&game.terms().id, field(turn)).await
+        self.storage.field(&game.terms().id, field(turn)).await.map(Committed::Before)
     }
 
     /// The digest that the log holds for a turn. With `None`, the match is there and has not had it.

@@ -30,6 +30,11 @@ impl Keys {
         record.receipt = Some(self.signer.sign(TYPE, &Payload { iat: now, record }));
     }
 
+    /// The key that signs, if it outlasts this run.
+    pub fn lasting(&self) -> Option<&Signer> {
+        Some(&self.signer).filter(|_| !self.temporary)
+    }
+
     /// Goes with each signature of a key that lasts one run.
     pub fn notice(&self) -> Option<Notice> {
         let detail = "The signing key lasts only until this instance stops. To check the signature later, save \

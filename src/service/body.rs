@@ -50,7 +50,7 @@ pub struct Body {
     /// Whether an unknown special rule is an error, not a notice.
     #[serde(default)]
     pub strict: bool,
-    /// Fields to add to a record.
+    /// Fields to add to the answer. Odds take only `discord`.
     #[schema(max_items = 10)]
     #[serde(default)]
     pub include: Vec<Include>,
@@ -65,6 +65,7 @@ pub struct Face(pub u8);
 pub enum Include {
     Luck,
     Receipt,
+    Discord,
 }
 
 static SHAPE: LazyLock<Shape> = LazyLock::new(|| Shape::of::<Body>(&[]));

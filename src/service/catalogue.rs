@@ -1,6 +1,7 @@
 //! What rulesets there are, and what each offers.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use futures_util::future::join_all;
 use serde::Serialize;
@@ -15,13 +16,13 @@ use crate::rulesets::{Bases, Ruleset};
 
 #[derive(Serialize, ToSchema)]
 pub struct Catalogue {
-    rulesets: Vec<RulesetSummary>,
+    pub rulesets: Vec<RulesetSummary>,
 }
 
 #[derive(Serialize, ToSchema)]
-struct RulesetSummary {
-    id: String,
-    title: String,
+pub struct RulesetSummary {
+    pub id: String,
+    pub title: String,
     version: String,
     resolutions: Vec<&'static str>,
 }
@@ -73,6 +74,10 @@ impl Service {
         // A file of shared parts has nothing to roll.
         let playable = found.iter().flatten().filter(|found| !found.ruleset.resolutions().is_empty());
         Catalogue { rulesets: playable.map(|found| summary(&found.ruleset)).collect() }
+    }
+
+    pub async fn ruleset(&self, id: &str) -> Answer<Arc<Ruleset>> {
+        Ok(self.rulesets.get(id).await?.ruleset)
     }
 
     pub async fn describe(&self, id: &str) -> Answer<RulesetDescription> {

@@ -8,6 +8,7 @@ use serde_json::{Map, Value};
 
 use super::body::{Body, Include, Kind};
 use crate::dice::{Faces, draw_seed};
+use crate::discord;
 use crate::engine::{self, Budget, Halt, Luck, Procedure};
 use crate::games::Resolution;
 use crate::input::{Findings, Notice, NoticeCode, pointer, same, suggest};
@@ -24,6 +25,15 @@ pub enum Resolved {
 }
 
 impl Resolved {
+    /// Adds the Discord message if it was asked for. It comes last, since no signature covers it.
+    pub fn render(&mut self, job: &Job) {
+        match self {
+            _ if !job.includes(Include::Discord) => {}
+            Self::Record(record) => record.discord = Some(discord::roll(record)),
+            Self::Odds(odds) => odds.discord = Some(discord::odds(odds)),
+        }
+    }
+
     /// For the answer of a roll.
     pub fn into_record(self) -> Box<Record> {
         match self {
@@ -116,7 +126,12 @@ impl Job {
             Task::Odds { fields } => {
                 let (found, relied_on) = engine::solve(&*self.procedure, fields, budget)?;
                 let odds = fields.iter().copied().zip(found).collect();
-                Resolved::Odds(Box::new(Odds { echo: self.echo.clone(), notices: self.notices(&relied_on), odds }))
+                Resolved::Odds(Box::new(Odds {
+                    echo: self.echo.clone(),
+                    notices: self.notices(&relied_on),
+                    odds,
+                    discord: None,
+                }))
             }
         })
     }
@@ -145,8 +160,8 @@ impl Job {
             notices.push(Notice { code: NoticeCode::LuckUnavailable, detail });
         }
         let (dice, trail, outcome, summary) = (rolled.dice, rolled.trail, rolled.outcome, rolled.summary);
-        let (echo, turn, receipt) = (self.echo.clone(), None, None);
-        Ok(Record { echo, source, seed, turn, dice, trail, outcome, summary, notices, luck, receipt })
+        let (echo, turn, receipt, discord) = (self.echo.clone(), None, None, None);
+        Ok(Record { echo, source, seed, turn, dice, trail, outcome, summary, notices, luck, receipt, discord })
     }
 
     fn luck(&self, outcome: &Map<String, Value>, budget: &mut Budget) -> Option<BTreeMap<&'static str, Luck>> {

@@ -13,7 +13,7 @@ impl Service {
     pub async fn open_match(&self, bytes: &[u8]) -> Answer<Opened> {
         static SHAPE: LazyLock<Shape> = LazyLock::new(|| Shape::of::<MatchRequest>(&[]));
         let request: MatchRequest = parse_as(&SHAPE, bytes)?;
-        let ruleset = self.rulesets.get(&request.ruleset).await?.ruleset;
+        let ruleset = self.ruleset(&request.ruleset).await?;
         if ruleset.resolutions().is_empty() {
             let detail = "This ruleset holds only parts for others, and has nothing to roll. Name one that extends it.";
             return Err(Problem::refusal("/ruleset", detail));

@@ -114,6 +114,7 @@ impl Service {
             }
             Resolved::Odds(odds) => self.metrics.resolution(&odds.echo, "odds"),
         }
+        resolved.render(&job);
         Ok(Answered::Resolved(resolved))
     }
 
@@ -132,6 +133,11 @@ impl Service {
         let finished = self.solves.run(move || service.metered(Budget::REQUEST, |budget| job.run(budget))).await;
         // In a full queue, a roll stands without its luck.
         finished.unwrap_or_else(|full| resolved.or(Err(full)))
+    }
+
+    /// Runs a slow job that solves nothing, off the caller's thread.
+    pub async fn aside<T: Send + 'static>(&self, job: impl FnOnce() -> T + Send + 'static) -> Answer<T> {
+        self.bulk.run(job).await
     }
 
     /// Runs `work` on a budget, and counts what the solver spends of it.

@@ -5,7 +5,8 @@ use std::sync::Arc;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::{Body, Job, Kind, Resolved, Route, Service};
+use super::{Body, Include, Job, Kind, Resolved, Route, Service};
+use crate::discord;
 use crate::matches::{Admitted, Committed, FailedTurn, Failure, Match, Roll, Ticket};
 use crate::metrics::MatchEvent;
 use crate::problem::{Answer, Code, Problem};
@@ -24,29 +25,28 @@ impl Service {
     ) -> Answer<Value> {
         let mut game = self.matches.load(&ticket.id, Some("/match/id")).await?;
         let admitted = self.matches.admit(&game, &ticket)?;
-        let job = match self.prepare_turn(&game, route, body).await {
-            Ok(job) => Arc::new(job.for_turn(&admitted.seed)),
-            Err(problem) if game.has_had(ticket.turn) && matches!(problem.status, 404 | 422) => {
-                return Err(game.wrong_turn(ticket.turn));
-            }
-            Err(problem) => return Err(problem),
+        let rolled = async {
+            let job = Arc::new(self.prepare_turn(&game, route, body).await?.for_turn(&admitted.seed));
+            Ok((self.entry(&job, run(Arc::clone(&job)).await, &admitted)?, job))
         };
-        let committed = if game.has_had(ticket.turn) {
-            Committed::Before(self.matches.roll(&game, ticket.turn).await?)
-        } else {
-            let roll = self.entry(&job, run(Arc::clone(&job)).await, &admitted)?;
-            let committed = self.matches.commit(&mut game, ticket.turn, &roll).await?;
-            if let (Committed::Now(_), Roll::Record(record)) = (&committed, &roll) {
-                self.count_roll(record);
-            }
-            committed
-        };
-        let (entry, event) = match committed {
+        let (roll, job) = rolled.await.map_err(|problem: Box<Problem>| match problem.status {
+            404 | 422 if game.has_had(ticket.turn) => game.wrong_turn(ticket.turn),
+            _ => problem,
+        })?;
+        let (mut entry, event) = match self.matches.commit(&mut game, ticket.turn, &roll).await? {
             Committed::Now(entry) => (entry, MatchEvent::Turn),
             Committed::Before(entry) if is_retry(&entry, &job, &admitted.turn) => (entry, MatchEvent::Retry),
             Committed::Before(_) => return Err(game.wrong_turn(ticket.turn)),
         };
         self.metrics.match_event(event);
+        if let Roll::Record(record) = &roll {
+            if let MatchEvent::Turn = event {
+                self.count_roll(record);
+            }
+            if job.includes(Include::Discord) {
+                entry["discord"] = json!(discord::roll(record));
+            }
+        }
         let Ok(Failure { code, detail }) = Failure::deserialize(&entry["error"]) else { return Ok(entry) };
         let detail = format!("{detail} Its dice had begun, so turn {} is spent and logged.", ticket.turn);
         Err(Problem::at(code, "/input", detail).before_turn(game.next_turn()))

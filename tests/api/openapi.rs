@@ -72,7 +72,7 @@ fn each_resolution_is_typed_and_each_example_and_error_fits_its_schema() {
 #[test]
 fn the_docs_page_and_all_that_it_loads_come_from_the_binary() {
     let server = Server::start();
-    assert_eq!([server.get("/docs").header("location"), server.get("/").header("location")], ["docs/", "docs/"]);
+    assert_eq!(server.get("/docs").header("location"), "docs/");
     let page = server.get("/docs/").text;
     let parts: Vec<&str> = page.split('"').collect();
     let links: Vec<&str> = parts

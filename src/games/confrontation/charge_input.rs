@@ -55,7 +55,7 @@ enum MoveKind {
 #[schema(minimum = 0, maximum = 7)]
 struct TargetIndex(usize);
 
-pub const MOVE_LAYOUT: Layout = Layout { title: "Move", members };
+pub const MOVE_LAYOUT: Layout = Layout { title: "Move", members, line: None };
 
 fn members(object: Map<String, Value>) -> Vec<Member> {
     let member = |(key, value): (String, Value)| {

@@ -210,7 +210,7 @@ impl Fighter {
     }
 }
 
-pub const FIGHTER_LAYOUT: Layout = Layout { title: "Fighter", members };
+pub const FIGHTER_LAYOUT: Layout = Layout { title: "Fighter", members, line: None };
 
 fn members(object: Map<String, Value>) -> Vec<Member> {
     let member = |(key, value): (String, Value)| {

@@ -2,12 +2,13 @@
 
 use serde_json::{Map, Value};
 
+use super::line::LINE;
 use super::rule_table::Rule;
-use super::rule_text::{Argument, Known, RuleText, split};
-use crate::input::{Layout, Member, flag, fold, is_blank, measure, number, pointer};
+use super::rule_text::{Argument, Known, RuleText};
+use crate::input::{Layout, Member, flag, fold, is_blank, measure, number, pointer, split};
 use crate::words::list;
 
-pub const LAYOUTS: &[Layout] = &[Layout { title: "Regiment", members }];
+pub const LAYOUTS: &[Layout] = &[Layout { title: "Regiment", members, line: Some(LINE) }];
 
 /// The `max_items` of `special_rules`.
 const MOST_RULES: usize = 100;

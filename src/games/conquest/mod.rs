@@ -21,6 +21,7 @@ mod fight;
 mod hits_back;
 mod impact;
 mod layouts;
+mod line;
 mod melee;
 mod morale;
 mod morale_check;

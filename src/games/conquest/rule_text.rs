@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use rustc_hash::FxHashMap;
 
 use super::rule_table::{NO_EFFECT, NOT_APPLIED, Rule, TABLE};
-use crate::input::{fold, measure, nearest};
+use crate::input::{deeper, fold, measure, nearest, split};
 
 const LONGEST_WORD: usize = 11;
 const LONGEST_RANGE: f64 = 1000.0;
@@ -138,24 +138,6 @@ fn groups(text: &str) -> impl Iterator<Item = &str> {
         depth = deeper(depth, c);
         (before == 0) != (depth == 0)
     })
-}
-
-fn deeper(depth: usize, c: char) -> usize {
-    match c {
-        '(' | '[' => depth + 1,
-        ')' | ']' => depth.saturating_sub(1),
-        _ => depth,
-    }
-}
-
-/// The rules of a comma-separated line. A comma inside brackets belongs to its rule.
-pub fn split(line: &str) -> impl Iterator<Item = &str> {
-    let mut depth = 0_usize;
-    let outer = move |c: char| {
-        depth = deeper(depth, c);
-        depth == 0 && matches!(c, ',' | ';' | '\n')
-    };
-    line.split(outer).map(str::trim).filter(|rule| !matches!(*rule, "" | "-" | "–"))
 }
 
 pub fn brackets_match(text: &str) -> bool {

@@ -42,6 +42,8 @@ pub struct Claim {
     _summary: Option<String>,
     #[serde(rename = "notices")]
     _notices: Option<Value>,
+    #[serde(rename = "discord")]
+    _discord: Option<Value>,
 }
 
 impl Claim {

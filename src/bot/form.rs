@@ -1,0 +1,100 @@
+//! How a command's options fill in one resolution's input.
+
+use std::sync::Arc;
+
+use serde_json::{Map, Value};
+
+use super::commands::{ATTACKER, DEFENDER, INPUT, RESOLUTION, RULESET};
+use super::interaction::Interaction;
+use super::pairs::{self, object_in, properties};
+use crate::engine::is_opposing;
+use crate::games::Resolution;
+use crate::input::pointer;
+use crate::problem::{Answer, Problem};
+use crate::rulesets::Ruleset;
+use crate::service::Service;
+
+/// The inputs that are a unit, or a list of them, and do not say so by an opposing side's name.
+const ACTING: [&str; 9] =
+    ["attacker", "charger", "caster", "winner", "regiment", "unit", "fighter", "element", "side_a"];
+
+pub struct Form {
+    pub rules: Arc<Ruleset>,
+    pub resolution: Arc<Resolution>,
+    schema: Value,
+}
+
+impl Form {
+    pub async fn of(service: &Service, ruleset: &str, resolution: &str) -> Answer<Self> {
+        let rules = service.ruleset(ruleset).await?;
+        let resolution = Arc::clone(rules.resolution(resolution)?);
+        Ok(Self { schema: resolution.standalone_schemas().0, rules, resolution })
+    }
+
+    pub fn ruleset(&self) -> &str {
+        &self.rules.stamp.id
+    }
+
+    /// The field of the input that the option `attacker` or `defender` gives.
+    fn unit(&self, option: &str) -> Option<&str> {
+        let fits = |name: &str| {
+            let side = name.replace("ies", "y");
+            let side = side.trim_end_matches('s');
+            if option == DEFENDER { is_opposing(side) } else { option == ATTACKER && ACTING.contains(&side) }
+        };
+        properties(&self.schema).find(|(name, schema)| fits(name) && object_in(schema).is_some()).map(|(name, _)| name)
+    }
+
+    /// The schema of the object that an option's text describes.
+    pub fn schema_of(&self, option: &str) -> Option<&Value> {
+        if option == INPUT { Some(&self.schema) } else { object_in(&self.schema["properties"][self.unit(option)?]) }
+    }
+
+    pub fn input(&self, interaction: &Interaction) -> Answer<Map<String, Value>> {
+        let mut input = Map::new();
+        if let Some(text) = interaction.text(INPUT) {
+            input = pairs::read(text, &self.schema).map_err(|why| Problem::refusal("/input", why))?;
+        }
+        for (option, text) in [ATTACKER, DEFENDER].into_iter().filter_map(|name| Some((name, interaction.text(name)?)))
+        {
+            let Some(field) = self.unit(option) else {
+                return Err(Problem::refusal(
+                    "",
+                    format!("`{}` takes no {option}. Leave it out.", self.resolution.name),
+                ));
+            };
+            let refuse = |why| Problem::refusal(&pointer("/input", field), why);
+            let unit = pairs::unit(text, &self.schema["properties"][field]).map_err(refuse)?;
+            if input.insert(field.into(), unit).is_some() {
+                return Err(refuse(format!("`{field}` is given in `input` too. Keep one.")));
+            }
+        }
+        Ok(input)
+    }
+
+    /// A pointer into the request, in the command's own words: "attacker, clash".
+    pub fn place(&self, at: &str) -> String {
+        let mut parts: Vec<&str> = at.split('/').skip(1).filter(|part| part.parse::<usize>().is_err()).collect();
+        let option = [ATTACKER, DEFENDER]
+            .into_iter()
+            .find(|option| self.unit(option).is_some_and(|field| parts.starts_with(&[INPUT, field])));
+        if let Some(option) = option {
+            parts.splice(..2, [option]);
+        }
+        parts.join(", ").replace('_', " ")
+    }
+
+    /// The resolution's example, as each option would give it.
+    pub fn example(&self) -> Vec<(&'static str, String)> {
+        let mut input = self.resolution.examples[0].input.as_object().cloned().unwrap_or_default();
+        let mut options = vec![(RULESET, self.ruleset().to_owned()), (RESOLUTION, self.resolution.name.to_owned())];
+        for (option, field) in [ATTACKER, DEFENDER].into_iter().filter_map(|option| Some((option, self.unit(option)?)))
+        {
+            let schema = &self.schema["properties"][field];
+            let write = |unit| self.resolution.line(&unit).unwrap_or_else(|| pairs::write_unit(&unit, schema));
+            options.extend(input.shift_remove(field).map(|unit| (option, write(unit))));
+        }
+        options.extend((!input.is_empty()).then(|| (INPUT, pairs::write(&input, &self.schema))));
+        options
+    }
+}

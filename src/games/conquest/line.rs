@@ -1,0 +1,201 @@
+//! A regiment as one line: `Steel Legion: 3 stands C3 A5 W4 R3 D3, Cleave 2, Shield`.
+
+use serde_json::{Map, Value, json};
+
+use super::rule_text::RuleText;
+use crate::input::{Line, deeper, fold, split};
+use crate::words::{list, quote};
+
+pub const LINE: Line = Line { read, write, example: "3 stands C3 A5 W4 R3 D3, Cleave 2, Shield" };
+
+const CHARACTERISTICS: [&str; 8] = ["march", "volley", "clash", "attacks", "wounds", "resolve", "defence", "evasion"];
+/// The words that follow a number, with the field that it gives. Longer ones come first.
+const COUNTS: [(&[&str], &str); 9] = [
+    (&["stands", "engaged"], "engaged_stands"),
+    (&["stand", "engaged"], "engaged_stands"),
+    (&["engaged"], "engaged_stands"),
+    (&["wounds", "taken"], "wounds_taken"),
+    (&["wound", "taken"], "wounds_taken"),
+    (&["taken"], "wounds_taken"),
+    (&["stands"], "stands"),
+    (&["stand"], "stands"),
+    (&["x"], "stands"),
+];
+const TYPES: [&str; 5] = ["infantry", "cavalry", "brute", "chariot", "monster"];
+const CLASSES: [&str; 4] = ["light", "medium", "heavy", "character"];
+const STATES: [&str; 3] = ["broken", "charged", "flanked"];
+
+#[derive(PartialEq)]
+enum Kind {
+    /// As `fold` leaves it.
+    Word(String),
+    Number,
+    Dash,
+    /// A bracket with all that it holds, or any other mark.
+    Mark,
+}
+
+struct Token<'a> {
+    kind: Kind,
+    text: &'a str,
+    /// The part of the line from here on.
+    rest: &'a str,
+}
+
+/// A field, its value, and how many tokens gave it.
+type Term = (&'static str, Value, usize);
+
+fn read(line: &str) -> Result<Map<String, Value>, String> {
+    let (mut regiment, mut rules, mut active) = (Map::new(), Vec::new(), Vec::new());
+    for part in split(line) {
+        let mut tokens = &tokenise(part)[..];
+        while let [first, ..] = tokens {
+            let is_first = regiment.is_empty() && rules.is_empty();
+            let (field, value, length) = term(tokens).map_or_else(|| free_text(tokens, is_first), Ok)?;
+            match field {
+                "special_rules" => rules.push(value),
+                "active_rules" => {
+                    rules.push(value.clone());
+                    active.extend(value.as_str().map(|rule| json!(RuleText::new(rule).name)));
+                }
+                _ if regiment.insert(field.into(), value).is_some() => {
+                    return Err(format!("The line gives `{field}` twice, again at {}. Keep one.", quote(first.rest)));
+                }
+                _ => {}
+            }
+            tokens = &tokens[length..];
+        }
+    }
+    regiment.extend([("special_rules".into(), rules.into()), ("active_rules".into(), active.into())]);
+    Ok(regiment)
+}
+
+fn write(regiment: &Map<String, Value>) -> Option<String> {
+    let (mut terms, mut rules) = (Vec::new(), Vec::new());
+    for (field, value) in regiment {
+        match (field.as_str(), value) {
+            ("special_rules", Value::Array(all)) => rules.extend(all.iter().filter_map(Value::as_str)),
+            ("stands", _) => terms.push(format!("{value} stands")),
+            ("engaged_stands", _) => terms.push(format!("{value} engaged")),
+            ("type" | "class", Value::String(name)) => terms.push(name.clone()),
+            ("inspired", Value::Bool(true)) => terms.push("now inspired".into()),
+            (state, Value::Bool(true)) if STATES.contains(&state) => terms.push(state.into()),
+            (name, Value::Number(_)) if CHARACTERISTICS.contains(&name) => {
+                terms.push(format!("{}{value}", name[..1].to_uppercase()))
+            }
+            _ => return None,
+        }
+    }
+    let terms = terms.join(" ");
+    Some(list([terms.as_str()].into_iter().chain(rules).filter(|part| !part.is_empty())))
+}
+
+fn tokenise(part: &str) -> Vec<Token<'_>> {
+    let is_a_gap = |c: char| c.is_whitespace() || ":=/|·".contains(c);
+    let (mut tokens, mut rest) = (Vec::new(), part.trim_end_matches('.').trim_start_matches(is_a_gap));
+    while let Some(first) = rest.chars().next() {
+        let run = |more: &mut dyn FnMut(char) -> bool| rest.find(|c| !more(c)).unwrap_or(rest.len());
+        let (kind, length) = match first {
+            '0'..='9' => (Kind::Number, run(&mut |c| c.is_ascii_digit())),
+            '-' | '–' | '—' | '−' => (Kind::Dash, first.len_utf8()),
+            _ if first.is_alphabetic() => {
+                let length = run(&mut |c| c.is_alphabetic() || "'’".contains(c));
+                (Kind::Word(fold(&rest[..length])), length)
+            }
+            _ => {
+                let mut depth = None;
+                (Kind::Mark, run(&mut |c| depth.replace(deeper(depth.unwrap_or(0), c)) != Some(0)))
+            }
+        };
+        tokens.push(Token { kind, text: &rest[..length], rest });
+        rest = rest[length..].trim_start_matches(is_a_gap);
+    }
+    tokens
+}
+
+fn word<'t>(tokens: &'t [Token], index: usize) -> &'t str {
+    match tokens.get(index) {
+        Some(Token { kind: Kind::Word(word), .. }) => word,
+        _ => "",
+    }
+}
+
+fn is_a_rule(tokens: &[Token]) -> bool {
+    !tokens.is_empty() && RuleText::new(text(&tokens[..free_length(tokens)])).known().is_some()
+}
+
+/// "C3", "R-", "Clash 3", "3 stands".
+fn figure(tokens: &[Token]) -> Option<Term> {
+    let [first, second, ..] = tokens else { return None };
+    match (&first.kind, &second.kind) {
+        (Kind::Number, _) => {
+            let follows = |words: &[&str]| words.iter().zip(1..).all(|(wanted, index)| word(tokens, index) == *wanted);
+            let (words, field) = COUNTS.into_iter().find(|(words, _)| follows(words))?;
+            let stands = field == "engaged_stands" && word(tokens, 1 + words.len()).starts_with("stand");
+            Some((field, first.text.into(), 1 + words.len() + usize::from(stands)))
+        }
+        (Kind::Word(name), Kind::Number | Kind::Dash) => {
+            let count = COUNTS.into_iter().find(|(words, _)| *words == [name.as_str()] && second.kind == Kind::Number);
+            let characteristic = CHARACTERISTICS.into_iter().find(|full| full == name || full[..1] == *name);
+            Some((characteristic.or(count.map(|(_, field)| field))?, second.text.into(), 2))
+        }
+        _ => None,
+    }
+}
+
+/// Anything but a name or a special rule.
+fn term(tokens: &[Token]) -> Option<Term> {
+    keyword(tokens)
+        .filter(|&(.., length)| !is_a_rule(tokens) && stands_alone(&tokens[length..]))
+        .or_else(|| figure(tokens))
+}
+
+fn keyword(tokens: &[Token]) -> Option<Term> {
+    let first = word(tokens, 0);
+    let among = |names: &[&'static str]| names.iter().copied().find(|name| first.trim_end_matches('s') == *name);
+    // Alone, Inspired is the special rule that never lapses.
+    if matches!([first, word(tokens, 1)], ["now", "inspired"] | ["inspired", "now"]) {
+        return Some(("inspired", true.into(), 2));
+    }
+    let named = [("type", among(&TYPES)), ("class", among(&CLASSES))].into_iter();
+    let mut named = named.filter_map(|(field, name)| Some((field, name?.into(), 1)));
+    named.next().or_else(|| Some((among(&STATES)?, true.into(), 1)))
+}
+
+/// Whether a keyword is followed by something else that is known, and so is not the start of a name like Heavy Horse.
+fn stands_alone(rest: &[Token]) -> bool {
+    rest.is_empty() || keyword(rest).is_some() || figure(rest).is_some() || is_a_rule(rest)
+}
+
+/// Free text runs up to the next short figure. A long one may be part of a rule's name, as in Murderous Volley 2.
+fn free_length(tokens: &[Token]) -> usize {
+    let ends = |&index: &usize| {
+        let is_short = tokens[index].kind == Kind::Number || word(tokens, index).len() == 1;
+        is_short && figure(&tokens[index..]).is_some()
+    };
+    (1..tokens.len()).find(ends).unwrap_or(tokens.len())
+}
+
+fn text<'a>(tokens: &[Token<'a>]) -> &'a str {
+    let (Some(first), Some(last)) = (tokens.first(), tokens.last()) else { return "" };
+    &first.rest[..first.rest.len() - last.rest.len() + last.text.len()]
+}
+
+/// A special rule, or at the start of the line the regiment's name.
+fn free_text(tokens: &[Token], is_first: bool) -> Result<Term, String> {
+    let tokens = &tokens[..free_length(tokens)];
+    let whole = text(tokens);
+    if word(tokens, 0).chars().count() < 2 {
+        return Err(format!(
+            "{} is not a characteristic, a count or a special rule. Write a letter of MVCAWRDE before its value, and \
+             counts as `3 stands`, `2 engaged` or `1 wound taken`.",
+            quote(whole)
+        ));
+    }
+    let (field, text) = match word(tokens, 0) {
+        "using" if tokens.len() > 1 => ("active_rules", text(&tokens[1..])),
+        _ if is_first && !is_a_rule(tokens) && RuleText::new(whole).rest.is_empty() => ("name", whole),
+        _ => ("special_rules", whole),
+    };
+    Ok((field, text.into(), tokens.len()))
+}

@@ -1,0 +1,45 @@
+//! The playground. Its files are in the binary, so it needs no network.
+
+use actix_web::http::Method;
+use actix_web::http::header::{self, CacheControl, CacheDirective};
+use actix_web::{HttpResponse, web};
+use rust_embed::Embed;
+
+use super::errors::{not_found, route};
+use crate::problem::Answer;
+
+/// Even text that reached the page as HTML could run nothing and load nothing.
+const POLICY: &str =
+    "default-src 'self'; img-src 'self' data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
+const TYPES: [(&str, &str); 4] = [
+    (".html", "text/html; charset=utf-8"),
+    (".css", "text/css; charset=utf-8"),
+    (".js", "text/javascript; charset=utf-8"),
+    (".svg", "image/svg+xml"),
+];
+
+#[derive(Embed)]
+#[folder = "playground"]
+struct Files;
+
+pub fn mount(app: &mut web::ServiceConfig) {
+    app.service(route(Method::GET, "/", || serve("index.html".into()))).service(route(
+        Method::GET,
+        "/playground/{file}",
+        |name: web::Path<String>| serve(name.into_inner()),
+    ));
+}
+
+async fn serve(name: String) -> Answer<HttpResponse> {
+    // A debug build reads these files from the disk, so a name must never be a path.
+    let kind = TYPES.into_iter().find(|(ending, _)| name.ends_with(ending) && !name.contains(['/', '\\']));
+    let Some(((_, kind), file)) = kind.and_then(|kind| Some((kind, Files::get(&name)?))) else {
+        return not_found().await;
+    };
+    // The modules must all be of one version, so none is kept over an upgrade.
+    Ok(HttpResponse::Ok()
+        .content_type(kind)
+        .insert_header((header::CONTENT_SECURITY_POLICY, POLICY))
+        .insert_header(CacheControl(vec![CacheDirective::NoCache]))
+        .body(file.data.into_owned()))
+}
