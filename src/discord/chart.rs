@@ -17,7 +17,7 @@ const WIDTH: i32 = 800;
 const HEIGHT: i32 = 450;
 const MARGIN: i32 = 28;
 const TOP: i32 = 84;
-const MOST_COLUMNS: usize = 40;
+const MOST_COLUMNS: usize = 20;
 const MOST_ROWS: usize = 9;
 /// Values at the ends that are less likely than this would be bars of no height.
 const RARE: f64 = 0.0005;
@@ -75,16 +75,16 @@ impl Canvas<'_> {
         let (width, floor) = (((WIDTH - 2 * MARGIN) / columns.len() as i32).min(120), HEIGHT - 50);
         let start = (WIDTH - width * columns.len() as i32) / 2;
         // Labels are left out evenly where they would touch.
-        let widest = columns.iter().map(|column| column.0.chars().count() as i32 * 11 + 8).fold(44, i32::max);
+        let widest = columns.iter().map(|column| column.0.chars().count() as i32 * 11 + 8).fold(1, i32::max);
         let every = (widest + width - 1) / width;
         for ((label, p), index) in columns.iter().zip(0..) {
             let (left, top) = (start + index * width, floor - (p / highest * f64::from(floor - TOP - 16)) as i32);
             self.bar([(left + 2, top), (left + width - 2, floor + 1)])?;
             if index % every == 0 {
                 self.write(label, 20, (left + width / 2, floor + 22), HPos::Center)?;
-                let share = if *p < 0.001 { String::new() } else { percent(*p) };
-                self.write(&share, 16, (left + width / 2, top - 14), HPos::Center)?;
             }
+            let share = if *p < 0.001 { String::new() } else { percent(*p) };
+            self.write(&share, (width * 2 / 5).min(20), (left + width / 2, top - 14), HPos::Center)?;
         }
         Ok(())
     }
@@ -99,7 +99,7 @@ impl Canvas<'_> {
         }
         let left = MARGIN + 12 + rows.iter().map(|row| row.0.chars().count() as i32 * 12).max().unwrap_or(0);
         let highest = rows.iter().map(|row| row.1).fold(f64::MIN_POSITIVE, f64::max);
-        let height = ((HEIGHT - TOP - MARGIN) / rows.len() as i32).min(110);
+        let height = ((HEIGHT - TOP - MARGIN) / rows.len() as i32).min(150);
         for ((label, p), index) in rows.iter().zip(0..) {
             let (top, right) = (TOP + index * height, left + (p / highest * f64::from(WIDTH - left - 150)) as i32);
             self.write(label, 22, (left - 12, top + height / 2), HPos::Right)?;

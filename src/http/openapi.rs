@@ -147,9 +147,11 @@ fn add_errors(spec: &mut Value) {
             "Unknown",
             "`unknown_match`, or `unknown_ruleset` or `unknown_resolution` with those that exist in `known`",
         ),
+        ("408", "TooSlow", "`too_slow`: the body did not arrive in time"),
         ("409", "Conflict", "`wrong_turn` with `next_turn`, `match_over` or `ruleset_changed`"),
         ("413", "TooLarge", "`too_large`"),
         ("422", "Unprocessable", "`invalid_input`, `too_much_work`, or `more_dice_needed` with `needed` and `trail`"),
+        ("429", "RateLimited", "`rate_limited`"),
         (
             "503",
             "Unavailable",
@@ -161,8 +163,10 @@ fn add_errors(spec: &mut Value) {
         spec["components"]["responses"][name] = json!({"description": description, "content": content});
     }
     let responses = &mut spec["components"]["responses"];
-    responses["Unavailable"]["headers"] =
-        json!({"Retry-After": {"description": "Seconds to wait", "schema": {"type": "integer"}}});
+    for name in ["RateLimited", "Unavailable"] {
+        responses[name]["headers"] =
+            json!({"Retry-After": {"description": "Seconds to wait", "schema": {"type": "integer"}}});
+    }
     responses["Unprocessable"]["content"][PROBLEM_JSON]["example"] =
         json!(Body::parse(br#"{"input": {}, "sead": "x"}"#).err());
 
@@ -174,10 +178,10 @@ fn add_errors(spec: &mut Value) {
             }
             for (status, name, _) in errors {
                 let applies = match status {
-                    "401" => path.starts_with("/v1/"),
+                    "401" | "429" => path.starts_with("/v1/"),
                     "403" | "409" => path == ROLL || path == NOTES,
                     "404" => looks_up,
-                    "503" => posts || looks_up,
+                    "503" => path.starts_with("/v1/"),
                     _ => posts,
                 };
                 if applies {
