@@ -68,6 +68,7 @@ pub fn spec() -> String {
     schemas.of::<probes::Health>();
     add_requests(&mut spec, &mut schemas);
     add_errors(&mut spec);
+    suit_clients(&mut spec, &mut schemas);
 
     let rulesets = built_in::all();
     let mut paths = serde_json::Map::new();
@@ -86,6 +87,25 @@ pub fn spec() -> String {
     (spec["paths"], spec["tags"], spec["components"]["schemas"]) =
         (paths.into(), tags.into(), schemas.components.into());
     format!("{spec:#}\n")
+}
+
+/// What a generated client needs, and the Rust types do not say.
+fn suit_clients(spec: &mut Value, schemas: &mut Schemas) {
+    // It is left out and never null, and discord.js refuses a type that may be null.
+    schemas.components["DiscordEmbed"]["properties"]["description"]["type"] = "string".into();
+    // A client that parsed these times would write them back in another spelling, and so break a log's digests.
+    for name in ["MatchTurn", "Note"] {
+        if let Some(at) = schemas.components[name]["properties"]["at"].as_object_mut() {
+            at.shift_remove("format");
+            at.insert("description".into(), "An RFC 3339 time. It is signed as text, so keep its spelling.".into());
+        }
+    }
+    if let Some(parameters) = spec["paths"]["/v1/rulesets/{ruleset}"]["get"]["parameters"].as_array_mut() {
+        parameters.push(json!({"name": "If-None-Match", "in": "header", "schema": {"type": "string"}}));
+    }
+    let link = |operation| (operation, json!({"operationId": operation, "parameters": {"id": "$response.body#/id"}}));
+    spec["paths"]["/v1/matches"]["post"]["responses"]["200"]["links"] =
+        ["get_match", "export_match", "add_note"].into_iter().map(link).collect();
 }
 
 /// Some generators take an object that lists no properties for one that may have none.

@@ -24,6 +24,8 @@ pub fn typed(ruleset: &Arc<Ruleset>, generic: &Value, shared: &mut Schemas) -> M
         let distributions: Value = resolution.fields().map(|field| (field, reference("Distribution"))).collect();
         let distributions =
             schemas.add(&format!("{name}Distributions"), json!({"type": "object", "properties": distributions}));
+        let names: Vec<_> = resolution.fields().collect();
+        let field_name = schemas.add(&format!("{name}OddsField"), json!({"type": "string", "enum": names}));
 
         let kinds = [
             (Kind::Roll, "", "roll", "RollRequest", "Record", ("outcome", outcome)),
@@ -34,6 +36,9 @@ pub fn typed(ruleset: &Arc<Ruleset>, generic: &Value, shared: &mut Schemas) -> M
                 let mut narrowed = shared.components[base].clone();
                 for (field, schema) in [("input", input.clone())].into_iter().chain(more) {
                     narrowed["properties"][field] = schema;
+                }
+                if let Some(item) = narrowed.pointer_mut("/properties/fields/items") {
+                    *item = field_name.clone();
                 }
                 schemas.add(&format!("{name}{base}"), narrowed)
             };
