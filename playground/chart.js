@@ -2,7 +2,7 @@
 
 /** @import { Chance, Distribution } from "./types.js" */
 import { fill, h, svg } from "./dom.js";
-import { decimal, percent, valueWords, words } from "./words.js";
+import { decimal, oneOfSeveral, percent, valueWords, words } from "./words.js";
 
 /** @typedef {{value: unknown}} Rolled */
 /** @typedef {{value: number, p: number}} Column */
@@ -54,7 +54,7 @@ export function chart(name, odds, rolled) {
 function standing({ distribution }, { value }) {
   if (typeof value !== "number") {
     const p = total(distribution.filter((chance) => chance.value === value));
-    return ` · chance ${p > 0 ? percent(p) : "<0.1%"}`;
+    return ` · chance ${oneOfSeveral(p)}`;
   }
   const share = (/** @type {number} */ sign) =>
     percent(total(distribution.filter((other) => typeof other.value === "number" && (other.value - value) * sign > 0)));
@@ -185,7 +185,7 @@ function rows(chances, rolled) {
     const track = svg("rect", { class: "track", width: "100%", height: 8, rx: 2 });
     const bar = svg("rect", { class: kind, "data-value": String(value), width: `${p * 100}%`, height: 8, rx: 2 });
     const picture = svg("svg", { height: 8, "aria-hidden": "true" }, track, bar);
-    return h("li", {}, h("span", {}, valueWords(value)), " ", h("b", {}, percent(p)), picture);
+    return h("li", {}, h("span", {}, valueWords(value)), " ", h("b", {}, oneOfSeveral(p)), picture);
   };
   return h("ul", { class: "rows" }, ...yesFirst.map(row));
 }

@@ -6,7 +6,7 @@ import { h } from "./dom.js";
 import { getAt } from "./json.js";
 import { noticeList } from "./messages.js";
 import { shapeOf } from "./schema.js";
-import { count, decimal, percent, valueWords, words } from "./words.js";
+import { count, decimal, oneOfSeveral, percent, valueWords, words } from "./words.js";
 
 /** What a player asks first. Other fields follow in the service's order. */
 const TELLING = [
@@ -111,5 +111,5 @@ export function headline(answer) {
     return `${words(name)}: ${flag ? percent(mean) : `mean\u00a0${decimal(mean)}`}`;
   }
   const likeliest = distribution.reduce((best, chance) => (chance.p > best.p ? chance : best));
-  return `${valueWords(likeliest.value)}: ${percent(likeliest.p)}`;
+  return `${valueWords(likeliest.value)}: ${oneOfSeveral(likeliest.p)}`;
 }

@@ -21,6 +21,14 @@ export function percent(p) {
   return `${Number((p * 100).toFixed(1))}%`;
 }
 
+/**
+ * The chance of one result of several, which is never certain, however near it comes.
+ * @param {number} p
+ */
+export function oneOfSeveral(p) {
+  return percent(Math.min(Math.max(p, 0.0001), 0.9999));
+}
+
 /** @param {number} number */
 export function decimal(number) {
   return String(Number(number.toFixed(2)));
