@@ -45,4 +45,7 @@ mod http;
 
 mod cli;
 
+#[cfg(any(fuzzing, test))]
+pub mod fuzz;
+
 pub use cli::run;

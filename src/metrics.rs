@@ -45,6 +45,7 @@ pub struct Metrics {
     match_events: IntCounterVec,
     pub solver_work: IntCounter,
     pub queued: IntGaugeVec,
+    pub reserved: IntGaugeVec,
 }
 
 impl Metrics {
@@ -57,6 +58,7 @@ impl Metrics {
         let latency =
             HistogramOpts::new("umpire_http_request_duration_seconds", "Time to answer a request.").buckets(buckets);
         let queued = Opts::new("umpire_queued_jobs", "Long jobs that are running or waiting, by queue.");
+        let reserved = Opts::new("umpire_reserved_bytes", "Memory that large requests and answers hold, by room.");
         let build = Opts::new("umpire_build_info", "The version that is running.")
             .const_label("version", env!("CARGO_PKG_VERSION"));
         register(&registry, IntGauge::with_opts(build)).set(1);
@@ -84,6 +86,7 @@ impl Metrics {
                 IntCounter::new("umpire_solver_work_total", "Units of work spent on odds."),
             ),
             queued: register(&registry, IntGaugeVec::new(queued, &["queue"])),
+            reserved: register(&registry, IntGaugeVec::new(reserved, &["room"])),
             registry,
         };
         // A series that starts at 0 lets an alert see its first fault.

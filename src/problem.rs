@@ -20,6 +20,7 @@ pub enum Code {
     UnknownMatch,
     NotFound,
     MethodNotAllowed,
+    TooSlow,
     WrongTurn,
     MatchOver,
     RulesetChanged,
@@ -27,6 +28,7 @@ pub enum Code {
     InvalidInput,
     MoreDiceNeeded,
     TooMuchWork,
+    RateLimited,
     Internal,
     Unavailable,
 }
@@ -42,6 +44,7 @@ impl Code {
             Self::UnknownMatch => (404, "No such match"),
             Self::NotFound => (404, "No such route"),
             Self::MethodNotAllowed => (405, "Wrong method"),
+            Self::TooSlow => (408, "The request came too slowly"),
             Self::WrongTurn => (409, "It is not that turn"),
             Self::MatchOver => (409, "The match is over"),
             Self::RulesetChanged => (409, "The match's rules are gone"),
@@ -49,6 +52,7 @@ impl Code {
             Self::InvalidInput => (422, "The input is not valid"),
             Self::MoreDiceNeeded => (422, "More dice are needed"),
             Self::TooMuchWork => (422, "The request is too much work"),
+            Self::RateLimited => (429, "Too many requests"),
             Self::Internal => (500, "The service has a fault"),
             Self::Unavailable => (503, "The service cannot answer now"),
         }
@@ -79,6 +83,9 @@ pub struct Problem {
     /// With `wrong_turn`, and with a failure that spent a match's turn.
     #[serde(skip_serializing_if = "Option::is_none")]
     next_turn: Option<u32>,
+    /// With a 429 or a 503: the seconds of its `Retry-After`.
+    #[serde(skip)]
+    pub wait: u64,
 }
 
 /// A reason that a record or a log is not valid.
@@ -110,7 +117,7 @@ impl Problem {
         let ((status, title), detail) = (code.row(), detail.into());
         let kind = format!("urn:umpire:problem:{}", <&str>::from(code));
         let (errors, known, needed, trail, next_turn) = Default::default();
-        Box::new(Self { kind, title, status, code, detail, errors, known, needed, trail, next_turn })
+        Box::new(Self { kind, title, status, code, detail, errors, known, needed, trail, next_turn, wait: 2 })
     }
 
     pub fn at(code: Code, pointer: &str, detail: impl Into<String>) -> Box<Self> {
@@ -133,6 +140,11 @@ impl Problem {
     /// Input with one fault.
     pub fn refusal(pointer: &str, detail: impl Into<String>) -> Box<Self> {
         Self::invalid(vec![Fault { pointer: pointer.into(), detail: detail.into() }])
+    }
+
+    pub fn retry_after(mut self: Box<Self>, seconds: u64) -> Box<Self> {
+        self.wait = seconds;
+        self
     }
 
     pub fn before_turn(mut self: Box<Self>, next: u32) -> Box<Self> {

@@ -4,7 +4,7 @@ mod commands;
 mod complete;
 mod form;
 mod interaction;
-mod pairs;
+pub mod pairs;
 mod refusal;
 mod reply;
 

@@ -1,6 +1,7 @@
 //! The `umpire` command.
 
 mod check;
+mod health;
 mod keys;
 mod play;
 mod print;
@@ -50,6 +51,8 @@ enum Command {
     },
     /// Print the slash commands to register with Discord
     DiscordCommands,
+    /// Exit with 0 if the service at UMPIRE_LISTEN is ready
+    Health,
     /// Print the JSON Schema of a ruleset file
     Schema,
     /// Print the OpenAPI document
@@ -67,6 +70,7 @@ pub fn run() -> ExitCode {
         Some(Command::Keygen(keygen)) => keygen.run(),
         Some(Command::Jwks { files }) => keys::print_public(&files),
         Some(Command::DiscordCommands) => print(format!("{:#}\n", bot::commands())),
+        Some(Command::Health) => flags.listen().map_err(io::Error::other).and_then(health::run),
         Some(Command::Schema) => print(rulesets::schema()),
         Some(Command::Openapi) => print(http::spec()),
         None => serve(flags),
@@ -103,7 +107,9 @@ fn print(text: String) -> io::Result<()> {
 
 fn serve(flags: Flags) -> io::Result<()> {
     let settings = flags.check().map_err(io::Error::other)?;
-    let log = tracing_subscriber::fmt().with_env_filter(EnvFilter::new(&settings.log));
+    // The HTTP client's own lines hold its requests, with the password of UMPIRE_RULESETS.
+    let log =
+        tracing_subscriber::fmt().with_env_filter(EnvFilter::new(format!("{},ureq=off,ureq_proto=off", settings.log)));
     if io::stdout().is_terminal() {
         log.init()
     } else {

@@ -1,13 +1,13 @@
 //! Discord's webhook.
 
 use actix_web::http::Method;
-use actix_web::web::{Data, Payload, ServiceConfig};
+use actix_web::web::{Data, ServiceConfig};
 use actix_web::{HttpRequest, HttpResponse};
 use ed25519_dalek::VerifyingKey;
 
 use super::Shared;
 use super::errors::route;
-use super::payload::{LARGEST_BODY, read};
+use super::payload::Sent;
 use crate::bot;
 use crate::problem::Answer;
 
@@ -18,15 +18,9 @@ pub fn mount(app: &mut ServiceConfig, key: Option<VerifyingKey>) {
     }
 }
 
-async fn interact(
-    service: Shared,
-    key: Data<VerifyingKey>,
-    request: HttpRequest,
-    payload: Payload,
-) -> Answer<HttpResponse> {
+async fn interact(service: Shared, key: Data<VerifyingKey>, request: HttpRequest, sent: Sent) -> Answer<HttpResponse> {
     let header = |name| request.headers().get(name).and_then(|value| value.to_str().ok()).unwrap_or_default();
-    let body = read(payload, LARGEST_BODY).await?;
-    bot::authenticate(&key, header("x-signature-ed25519"), header("x-signature-timestamp"), &body)?;
-    let (content_type, body) = bot::answer(&service, &body).await?.encode();
+    bot::authenticate(&key, header("x-signature-ed25519"), header("x-signature-timestamp"), &sent.bytes)?;
+    let (content_type, body) = bot::answer(&service, &sent.bytes).await?.encode();
     Ok(HttpResponse::Ok().content_type(content_type).body(body))
 }

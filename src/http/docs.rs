@@ -12,6 +12,7 @@ use crate::problem::Answer;
 
 /// Making it runs every example, which an instance need not spend time and memory on. A test keeps the file current.
 const SPEC: &str = include_str!("../../openapi/openapi.json");
+const POLICY: &str = "default-src 'self'; img-src 'self' data:; style-src 'self' 'unsafe-inline'; base-uri 'none'; frame-ancestors 'none'";
 /// By default the page sends the document's address to an online validator.
 static PAGE: LazyLock<Arc<Config>> = LazyLock::new(|| {
     Arc::new(Config::from("../openapi.json").validator_url("none").use_base_layout().try_it_out_enabled(true))
@@ -31,7 +32,10 @@ async fn page(name: web::Path<String>) -> Answer<HttpResponse> {
     // A debug build reads these files from the disk, so a name must never be a path.
     let plain = !name.contains(['/', '\\']);
     match plain.then(|| utoipa_swagger_ui::serve(&name, Arc::clone(&PAGE))) {
-        Some(Ok(Some(file))) => Ok(HttpResponse::Ok().content_type(file.content_type).body(file.bytes.into_owned())),
+        Some(Ok(Some(file))) => Ok(HttpResponse::Ok()
+            .content_type(file.content_type)
+            .insert_header((header::CONTENT_SECURITY_POLICY, POLICY))
+            .body(file.bytes)),
         _ => not_found().await,
     }
 }

@@ -23,7 +23,7 @@ impl ResponseError for Box<Problem> {
     fn error_response(&self) -> HttpResponse {
         let mut response = HttpResponse::build(self.status_code());
         match self.code {
-            Code::Unavailable => response.insert_header((header::RETRY_AFTER, "2")),
+            Code::RateLimited | Code::Unavailable => response.insert_header((header::RETRY_AFTER, self.wait)),
             Code::Unauthorized => response.insert_header((header::WWW_AUTHENTICATE, "Bearer")),
             _ => &mut response,
         };

@@ -1,43 +1,72 @@
-//! Who may call /v1.
+//! Who may call /v1, and how often.
+
+use std::net::Ipv4Addr;
+use std::time::Instant;
 
 use actix_web::body::MessageBody;
 use actix_web::dev::{ServiceRequest, ServiceResponse};
 use actix_web::http::header;
 use actix_web::middleware::Next;
-use actix_web::{Error, web};
+use actix_web::{Error, HttpMessage, web};
+use ipnet::IpNet;
 use sha2::{Digest, Sha256};
-use subtle::ConstantTimeEq;
+use subtle::{Choice, ConditionallySelectable, ConstantTimeEq};
 
+use super::rate::{Caller, Limiter};
 use crate::problem::{Answer, Code, Problem};
 use crate::settings::Settings;
 
 pub struct Guard {
     /// Hashed, so that a comparison takes the same time for a key of any length.
     keys: Vec<[u8; 32]>,
+    limiter: Option<Limiter>,
+    proxies: Vec<IpNet>,
 }
 
 impl Guard {
     pub fn new(settings: &Settings) -> Self {
-        Self { keys: settings.api_keys.iter().map(|key| Sha256::digest(key).into()).collect() }
+        Self {
+            keys: settings.api_keys.iter().map(|key| Sha256::digest(key).into()).collect(),
+            limiter: settings.rate_limit.map(Limiter::new),
+            proxies: settings.trusted_proxies.clone(),
+        }
     }
 
     fn admit(&self, request: &ServiceRequest) -> Answer<()> {
-        if self.keys.is_empty() {
-            return Ok(());
+        let key = if self.keys.is_empty() { None } else { Some(self.key(request)?) };
+        if let Some(limiter) = &self.limiter {
+            let account = limiter.admit(key.unwrap_or_else(|| self.address(request)), Instant::now())?;
+            request.extensions_mut().insert(account);
         }
-        let credentials =
-            request.headers().get(header::AUTHORIZATION).and_then(|value| value.to_str().ok()?.split_once(' '));
+        Ok(())
+    }
+
+    fn key(&self, request: &ServiceRequest) -> Answer<Caller> {
+        let refuse = |detail: &str| Err(Problem::new(Code::Unauthorized, detail));
+        let header = request.headers().get(header::AUTHORIZATION);
+        let credentials = header.and_then(|value| value.to_str().ok()?.split_once(' '));
         let Some((_, key)) = credentials.filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer")) else {
-            return Err(Problem::new(
-                Code::Unauthorized,
-                "This service needs a key. Send `Authorization: Bearer KEY`.",
-            ));
+            return refuse("This service needs a key. Send `Authorization: Bearer KEY`.");
         };
-        let given = Sha256::digest(key.trim());
-        let known = self.keys.iter().fold(subtle::Choice::from(0), |known, key| known | key.ct_eq(&given));
-        let refusal =
-            || Problem::new(Code::Unauthorized, "This key is not one of the service's. Ask its operator for one.");
-        bool::from(known).then_some(()).ok_or_else(refusal)
+        let (given, mut known, mut place) = (Sha256::digest(key.trim()), Choice::from(0), 0_u64);
+        for (key, index) in self.keys.iter().zip(0..) {
+            let is_it = key.ct_eq(&given);
+            place.conditional_assign(&index, is_it);
+            known |= is_it;
+        }
+        if known.into() {
+            Ok(Caller::Key(place as usize))
+        } else {
+            refuse("This key is not one of the service's. Ask its operator for one.")
+        }
+    }
+
+    fn address(&self, request: &ServiceRequest) -> Caller {
+        let peer = request.peer_addr().map_or(Ipv4Addr::UNSPECIFIED.into(), |peer| peer.ip());
+        // A caller could otherwise hide the proxy's part of the header behind one byte that is not text.
+        let headers = request.headers().get_all(header::X_FORWARDED_FOR);
+        let forwarded: Vec<_> = headers.map(|value| String::from_utf8_lossy(value.as_bytes())).collect();
+        Caller::at(peer, forwarded.iter().map(AsRef::as_ref), &self.proxies)
     }
 }
 

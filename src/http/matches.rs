@@ -3,11 +3,11 @@
 use actix_web::HttpResponse;
 use actix_web::http::Method;
 use actix_web::http::header::{CacheControl, CacheDirective};
-use actix_web::web::{Path, Payload, ServiceConfig};
+use actix_web::web::{Path, ServiceConfig};
 
-use super::Shared;
 use super::errors::route;
-use super::payload::{LARGEST_BODY, json, read};
+use super::payload::Sent;
+use super::{Shared, json};
 use crate::matches::{Log, Note, Opened, Standing};
 use crate::problem::Answer;
 use crate::receipts::Jwks;
@@ -30,8 +30,8 @@ pub fn mount_keys(app: &mut ServiceConfig) {
 /// It fixes the rules and commits to the dice. Each roll then carries `match`, with a player's token.
 #[utoipa::path(post, path = "/v1/matches", tag = "trust",
     responses((status = 200, description = "The match, and its players' tokens", body = Opened)))]
-async fn open_match(service: Shared, payload: Payload) -> Answer<HttpResponse> {
-    let opened = service.open_match(&read(payload, LARGEST_BODY).await?).await?;
+async fn open_match(service: Shared, sent: Sent) -> Answer<HttpResponse> {
+    let opened = service.open_match(&sent.bytes).await?;
     Ok(HttpResponse::Ok().insert_header(CacheControl(vec![CacheDirective::NoStore])).json(opened))
 }
 
@@ -54,8 +54,8 @@ async fn export_match(service: Shared, id: Path<String>) -> Answer<HttpResponse>
 /// A player's last note, sent again, is not added twice.
 #[utoipa::path(post, path = "/v1/matches/{id}/notes", tag = "trust", params(("id" = String, Path)),
     responses((status = 200, description = "The note, as the log holds it", body = Note)))]
-async fn add_note(service: Shared, id: Path<String>, payload: Payload) -> Answer<HttpResponse> {
-    Ok(HttpResponse::Ok().json(service.note(&id, &read(payload, LARGEST_BODY).await?).await?))
+async fn add_note(service: Shared, id: Path<String>, sent: Sent) -> Answer<HttpResponse> {
+    Ok(HttpResponse::Ok().json(service.note(&id, &sent.bytes).await?))
 }
 
 /// Get the keys that receipts and heads are signed with

@@ -1,5 +1,6 @@
 //! The HTTP server. A handler decodes, calls the service and encodes.
 
+mod delivery;
 mod discord;
 mod docs;
 mod errors;
@@ -11,14 +12,19 @@ mod operations;
 mod payload;
 mod playground;
 mod probes;
+mod rate;
+mod room;
 mod routes;
 
 use std::io;
+use std::net::{SocketAddr, TcpListener};
 use std::sync::Arc;
+use std::time::Duration;
 
 use actix_cors::Cors;
-use actix_web::http::header;
-use actix_web::{App, HttpServer, middleware, web};
+use actix_web::body::MessageBody;
+use actix_web::http::header::{self, ContentType};
+use actix_web::{App, HttpResponse, HttpServer, middleware, web};
 pub use openapi::spec;
 
 use crate::service::Service;
@@ -26,18 +32,30 @@ use crate::settings::Settings;
 
 type Shared = web::Data<Arc<Service>>;
 
-/// Under the 30 seconds after which Kubernetes kills a pod.
+/// Under the 30 seconds after which Kubernetes kills a pod by default.
 const SHUTDOWN_SECONDS: u64 = 25;
+/// Longer than proxies keep an idle connection, so that they never send a request down one that is being closed.
+const KEEP_ALIVE: Duration = Duration::from_secs(75);
+const BACKLOG: i32 = 1024;
 
 /// Serves until a signal comes. On SIGTERM it finishes the requests in hand.
 pub async fn serve(settings: Settings) -> io::Result<()> {
     let service = web::Data::new(Arc::new(Service::start(&settings).await));
     let guard = web::Data::new(guard::Guard::new(&settings));
+    let rooms = web::Data::new(room::Rooms::new(settings.client_timeout, &service.metrics));
+    let listener = listen(settings.listen, "UMPIRE_LISTEN (--listen)")?;
+    let private = settings
+        .metrics_listen
+        .map(|address| listen(address, "UMPIRE_METRICS_LISTEN (--metrics-listen)"))
+        .transpose()?;
+    let (address, metrics_address) =
+        (listener.local_addr()?, private.as_ref().map(TcpListener::local_addr).transpose()?);
     let (origins, discord_key) = (settings.cors_origins, settings.discord_key);
     let app = move || {
         App::new()
             .app_data(service.clone())
             .app_data(guard.clone())
+            .app_data(rooms.clone())
             .service(
                 web::scope("/v1")
                     .configure(routes::mount)
@@ -47,25 +65,43 @@ pub async fn serve(settings: Settings) -> io::Result<()> {
             .configure(matches::mount_keys)
             .configure(|app| discord::mount(app, discord_key))
             .configure(playground::mount)
-            .configure(probes::mount)
+            .configure(|app| probes::mount(app, metrics_address))
             .configure(docs::mount)
             .default_service(web::to(errors::not_found))
+            .wrap(middleware::from_fn(delivery::deliver))
             .wrap(cors(origins.as_deref()))
             .wrap(middleware::from_fn(observe::observe))
     };
-    let server = HttpServer::new(app).workers(settings.workers).shutdown_timeout(SHUTDOWN_SECONDS).tcp_nodelay(true);
-    let server = server.bind(settings.listen).map_err(|error| {
-        io::Error::other(format!(
-            "UMPIRE_LISTEN (--listen): cannot serve on {}: {error}. Choose another address.",
-            settings.listen
-        ))
-    })?;
-    let address = server.addrs()[0];
-    let running = server.run();
-    tracing::info!(%address, version = env!("CARGO_PKG_VERSION"), "listening; the playground is at http://{address}/");
+    // The usual limit of 1,024 open files is below the connections that are allowed.
+    rlimit::increase_nofile_limit(settings.max_connections as u64 + 1024).ok();
+    let server = HttpServer::new(app)
+        .workers(settings.workers)
+        .max_connections(settings.max_connections.div_ceil(settings.workers))
+        .client_request_timeout(settings.client_timeout)
+        .keep_alive(KEEP_ALIVE)
+        .on_connect(move |connection, _| delivery::drop_when_stalled(connection, settings.client_timeout))
+        .shutdown_timeout(SHUTDOWN_SECONDS)
+        .tcp_nodelay(true);
+    let running = [listener].into_iter().chain(private).try_fold(server, HttpServer::listen)?.run();
+    let (version, metrics_address) = (env!("CARGO_PKG_VERSION"), metrics_address.map(tracing::field::display));
+    tracing::info!(%address, metrics_address, version, "listening; the playground is at http://{address}/");
     running.await?;
     tracing::info!("stopped");
     Ok(())
+}
+
+fn listen(address: SocketAddr, setting: &str) -> io::Result<TcpListener> {
+    let listener = TcpListener::bind(address).and_then(|listener| {
+        socket2::SockRef::from(&listener).listen(BACKLOG)?;
+        Ok(listener)
+    });
+    listener.map_err(|error| {
+        io::Error::other(format!("{setting}: cannot serve on {address}: {error}. Choose another address."))
+    })
+}
+
+fn json(body: impl MessageBody + 'static) -> HttpResponse {
+    HttpResponse::Ok().content_type(ContentType::json()).body(body)
 }
 
 fn cors(origins: Option<&[String]>) -> Cors {

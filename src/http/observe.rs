@@ -1,4 +1,4 @@
-//! Gives each request an id, a count and a line in the debug log.
+//! Gives each request an id, a count, a line in the debug log and the security headers.
 
 use std::sync::Arc;
 use std::time::Instant;
@@ -30,8 +30,15 @@ pub async fn observe(
     let (route, status, took) = (route.as_deref().unwrap_or("unmatched"), response.status(), started.elapsed());
     service.metrics.request(method, route, status.as_str(), took);
     tracing::debug!(parent: &span, method, route, status = status.as_u16(), micros = took.as_micros() as u64, "answered");
-    response.headers_mut().insert(REQUEST_ID, HeaderValue::try_from(id)?);
-    response.headers_mut().insert(header::X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff"));
+    let headers = response.headers_mut();
+    headers.insert(REQUEST_ID, HeaderValue::try_from(id)?);
+    headers.insert(header::X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff"));
+    headers.insert(header::REFERRER_POLICY, HeaderValue::from_static("no-referrer"));
+    // The two pages bring policies of their own.
+    if !headers.contains_key(header::CONTENT_SECURITY_POLICY) {
+        let nothing = HeaderValue::from_static("default-src 'none'; frame-ancestors 'none'");
+        headers.insert(header::CONTENT_SECURITY_POLICY, nothing);
+    }
     Ok(response)
 }
 

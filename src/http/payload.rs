@@ -1,28 +1,88 @@
-//! Bodies, in and out.
+//! A request's body, read within its limits of size, time and memory.
 
-use actix_web::HttpResponse;
-use actix_web::body::MessageBody;
-use actix_web::http::header::ContentType;
-use actix_web::web::{Bytes, Payload};
+use actix_web::web::{BytesMut, Data};
+use actix_web::{FromRequest, HttpMessage, HttpRequest, dev};
+use futures_util::StreamExt;
+use futures_util::future::LocalBoxFuture;
 
+use super::rate::Account;
+use super::room::{Reserved, Rooms};
 use crate::problem::{Answer, Code, Problem};
+use crate::service::ListBody;
 
 pub const LARGEST_BODY: usize = 64 * 1024;
 pub const LARGEST_LIST_BODY: usize = 4 * 1024 * 1024;
+/// Real records that fill the largest body weigh about 85 MiB.
+const HEAVIEST: usize = 100 << 20;
+/// A body stands in memory about this many times: as parsed, as understood and as answered.
+const COPIES: usize = 3;
+const TOO_LIGHT_TO_COUNT: usize = 1 << 20;
 
 /// The content type is not looked at: curl and many bots send none, or the wrong one.
-pub async fn read(payload: Payload, limit: usize) -> Answer<Bytes> {
-    match payload.to_bytes_limited(limit).await {
-        Ok(Ok(bytes)) => Ok(bytes),
-        Ok(Err(_)) => Err(Problem::at(Code::MalformedJson, "", "The body was cut short. Send it again.")),
-        Err(_) => Err(Problem::at(
-            Code::TooLarge,
-            "",
-            format!("This route takes a body of up to {} KiB. Send less.", limit / 1024),
-        )),
+pub struct Sent<const LIMIT: usize = LARGEST_BODY> {
+    pub bytes: BytesMut,
+    account: Option<Account>,
+    reserved: Vec<Reserved>,
+}
+
+impl<const LIMIT: usize> FromRequest for Sent<LIMIT> {
+    type Error = Box<Problem>;
+    type Future = LocalBoxFuture<'static, Answer<Self>>;
+
+    fn from_request(request: &HttpRequest, payload: &mut dev::Payload) -> Self::Future {
+        let rooms = Data::clone(request.app_data::<Data<Rooms>>().expect("the app has its rooms"));
+        let mut sent =
+            Self { bytes: BytesMut::new(), account: request.extensions().get().cloned(), reserved: Vec::new() };
+        let payload = payload.take();
+        Box::pin(async move {
+            tokio::time::timeout(rooms.client_timeout, sent.fill(payload, &rooms)).await.map_err(|_| {
+                let seconds = rooms.client_timeout.as_secs();
+                Problem::at(Code::TooSlow, "", format!("The body took over {seconds} s to arrive. Send it again."))
+            })??;
+            let weight = weight(&sent.bytes);
+            if weight > HEAVIEST {
+                return Err(Problem::at(Code::TooLarge, "", "The body has too many small parts. Send less at once."));
+            }
+            if weight * COPIES > TOO_LIGHT_TO_COUNT {
+                sent.reserved.push(rooms.trees.wait_for(weight * COPIES).await?);
+            }
+            Ok(sent)
+        })
     }
 }
 
-pub fn json(body: impl MessageBody + 'static) -> HttpResponse {
-    HttpResponse::Ok().content_type(ContentType::json()).body(body)
+impl<const LIMIT: usize> Sent<LIMIT> {
+    async fn fill(&mut self, mut payload: dev::Payload, rooms: &Rooms) -> Answer<()> {
+        while let Some(chunk) = payload.next().await {
+            let chunk =
+                chunk.map_err(|_| Problem::at(Code::MalformedJson, "", "The body was cut short. Send it again."))?;
+            if self.bytes.len() + chunk.len() > LIMIT {
+                let detail = format!("This route takes a body of up to {} KiB. Send less.", LIMIT / 1024);
+                return Err(Problem::at(Code::TooLarge, "", detail));
+            }
+            // As it arrives, so that a promise of a large body holds nothing.
+            while (self.reserved.len() + 1) * LARGEST_BODY < self.bytes.len() + chunk.len() {
+                self.reserved.push(rooms.buffers.take(LARGEST_BODY)?);
+            }
+            self.bytes.extend_from_slice(&chunk);
+        }
+        Ok(())
+    }
+}
+
+impl ListBody for Sent<LARGEST_LIST_BODY> {
+    fn bytes(&self) -> &[u8] {
+        &self.bytes
+    }
+
+    fn holds(&self, items: usize) {
+        self.account.iter().for_each(|account| account.owe(items.saturating_sub(1) as u32));
+    }
+}
+
+/// About the bytes that this JSON takes once parsed, which for `[{"a":0},…]` is 80 times its length. The floor is for
+/// receipts, whose JSON is encoded.
+fn weight(json: &[u8]) -> usize {
+    let count = |marks: [u8; 2]| json.iter().filter(|byte| marks.contains(byte)).count();
+    (80 * count(*b",,") + 560 * count(*b"{[")).max(20 * json.len())
 }

@@ -41,5 +41,5 @@ async fn serve(name: String) -> Answer<HttpResponse> {
         .content_type(kind)
         .insert_header((header::CONTENT_SECURITY_POLICY, POLICY))
         .insert_header(CacheControl(vec![CacheDirective::NoCache]))
-        .body(file.data.into_owned()))
+        .body(file.data))
 }

@@ -1,14 +1,14 @@
 //! Probes and metrics. Neither depends on Redis, since the service answers without it.
 
-use std::sync::Arc;
+use std::net::SocketAddr;
 
 use actix_web::http::Method;
-use actix_web::{HttpResponse, web};
+use actix_web::{HttpRequest, HttpResponse, web};
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::errors::route;
-use crate::service::Service;
+use super::Shared;
+use super::errors::{not_found, route};
 
 #[derive(Serialize, ToSchema)]
 pub struct Health {
@@ -16,10 +16,15 @@ pub struct Health {
     status: &'static str,
 }
 
-pub fn mount(app: &mut web::ServiceConfig) {
+/// With an address of their own, the metrics are not found at any other.
+pub fn mount(app: &mut web::ServiceConfig, metrics_address: Option<SocketAddr>) {
+    let at_their_address = move |service: Shared, request: HttpRequest| async move {
+        let is_theirs = metrics_address.is_none_or(|own| request.app_config().local_addr() == own);
+        if is_theirs { Ok(metrics(service).await) } else { not_found().await }
+    };
     app.service(route(Method::GET, "/health/live", live))
         .service(route(Method::GET, "/health/ready", ready))
-        .service(route(Method::GET, "/metrics", metrics));
+        .service(route(Method::GET, "/metrics", at_their_address));
 }
 
 /// Whether the process answers
@@ -39,6 +44,6 @@ async fn ready() -> HttpResponse {
 /// Prometheus metrics
 #[utoipa::path(get, path = "/metrics", tag = "operations",
     responses((status = 200, description = "The text format", body = String, content_type = "text/plain")))]
-async fn metrics(service: web::Data<Arc<Service>>) -> HttpResponse {
+async fn metrics(service: Shared) -> HttpResponse {
     HttpResponse::Ok().content_type(prometheus::TEXT_FORMAT).body(service.metrics.render())
 }

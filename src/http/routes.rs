@@ -2,13 +2,13 @@
 
 use actix_web::http::Method;
 use actix_web::http::header::{ContentType, ETag, EntityTag, IfNoneMatch};
-use actix_web::web::{Path, Payload, ServiceConfig};
+use actix_web::web::{Path, ServiceConfig};
 use actix_web::{HttpMessage, HttpRequest, HttpResponse};
 use sha2::{Digest, Sha256};
 
-use super::Shared;
 use super::errors::route;
-use super::payload::{LARGEST_BODY, LARGEST_LIST_BODY, json, read};
+use super::payload::{LARGEST_LIST_BODY, Sent};
+use super::{Shared, json};
 use crate::problem::Answer;
 use crate::record::{Odds, Record};
 use crate::service::{BatchResults, Catalogue, Kind, RulesetDescription, Verdicts};
@@ -29,8 +29,8 @@ pub fn mount(app: &mut ServiceConfig) {
 #[utoipa::path(post, path = "/v1/rulesets/{ruleset}/{resolution}", tag = "any ruleset",
     params(("ruleset" = String, Path, example = "conquest-1"), ("resolution" = String, Path, example = "clash")),
     responses((status = 200, description = "The record of the roll", body = Record)))]
-async fn roll(service: Shared, path: Path<(String, String)>, payload: Payload) -> Answer<HttpResponse> {
-    resolve(&service, &path, Kind::Roll, payload).await
+async fn roll(service: Shared, path: Path<(String, String)>, sent: Sent) -> Answer<HttpResponse> {
+    resolve(&service, &path, Kind::Roll, sent).await
 }
 
 /// Get exact odds under any ruleset
@@ -39,18 +39,17 @@ async fn roll(service: Shared, path: Path<(String, String)>, payload: Payload) -
 #[utoipa::path(post, path = "/v1/rulesets/{ruleset}/{resolution}/odds", tag = "any ruleset",
     params(("ruleset" = String, Path, example = "conquest-1"), ("resolution" = String, Path, example = "clash")),
     responses((status = 200, description = "The exact odds", body = Odds)))]
-async fn odds(service: Shared, path: Path<(String, String)>, payload: Payload) -> Answer<HttpResponse> {
-    resolve(&service, &path, Kind::Odds, payload).await
+async fn odds(service: Shared, path: Path<(String, String)>, sent: Sent) -> Answer<HttpResponse> {
+    resolve(&service, &path, Kind::Odds, sent).await
 }
 
 async fn resolve(
     service: &Shared,
     (ruleset, resolution): &(String, String),
     kind: Kind,
-    payload: Payload,
+    sent: Sent,
 ) -> Answer<HttpResponse> {
-    let bytes = read(payload, LARGEST_BODY).await?;
-    Ok(HttpResponse::Ok().json(service.resolve(ruleset, resolution, kind, &bytes).await?))
+    Ok(HttpResponse::Ok().json(service.resolve(ruleset, resolution, kind, &sent.bytes).await?))
 }
 
 /// Answer many rolls and odds at once
@@ -58,8 +57,8 @@ async fn resolve(
 /// The items share one budget. A failed item is an `error` in its place, and spoils no other.
 #[utoipa::path(post, path = "/v1/batch", tag = "any ruleset",
     responses((status = 200, description = "Each item's answer", body = BatchResults)))]
-async fn batch(service: Shared, payload: Payload) -> Answer<HttpResponse> {
-    Ok(json(service.batch(read(payload, LARGEST_LIST_BODY).await?).await?))
+async fn batch(service: Shared, sent: Sent<LARGEST_LIST_BODY>) -> Answer<HttpResponse> {
+    Ok(json(service.batch(sent).await?))
 }
 
 /// Check records, or a match's exported log
@@ -67,8 +66,8 @@ async fn batch(service: Shared, payload: Payload) -> Answer<HttpResponse> {
 /// Each record is replayed, and its receipt and its turn are checked where it has them.
 #[utoipa::path(post, path = "/v1/verify", tag = "trust",
     responses((status = 200, description = "What holds of each record", body = Verdicts)))]
-async fn verify(service: Shared, payload: Payload) -> Answer<HttpResponse> {
-    Ok(json(service.verify(read(payload, LARGEST_LIST_BODY).await?).await?))
+async fn verify(service: Shared, sent: Sent<LARGEST_LIST_BODY>) -> Answer<HttpResponse> {
+    Ok(json(service.verify(sent).await?))
 }
 
 /// List the rulesets

@@ -11,7 +11,7 @@ use super::link::Link;
 use super::state::{End, Terms};
 use crate::clock;
 use crate::problem::Objection;
-use crate::receipts::{PublicKeys, Refusal, Signed, digest};
+use crate::receipts::{PublicKeys, Refusal, digest};
 use crate::record::{Source, Turn};
 
 const MOST_PROBLEMS: usize = 20;
@@ -114,14 +114,14 @@ impl Audit {
         Self::under_head(head, rolls, notes, keys).unwrap_or_else(|refusal| Self {
             valid: false,
             head: None,
-            problems: vec![Objection::new(refusal.code(), "/head", refusal.detail("head"))],
+            problems: vec![refusal.objection("head")],
             review: Review::default(),
             vouched: HashSet::new(),
         })
     }
 
     fn under_head(head: &str, rolls: &[&Entry], notes: &[Value], keys: &PublicKeys) -> Result<Self, Refusal> {
-        let head: Head = Signed::read(head)?.check(HEAD, keys)?;
+        let head: Head = keys.check(HEAD, head)?;
         let (start, review) = (digest(&head.terms), Review::of(rolls, notes));
         let repeated = digest(&["id", "commitment", "ruleset", "house_rules"].map(|field| &head.terms[field]));
         let notes: Vec<Entry> = notes.iter().map(|note| Entry::new(note, &note["number"], &note["previous"])).collect();

@@ -7,6 +7,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::{PublicKeys, Signer};
+use crate::problem::Objection;
 use crate::words::quote;
 
 pub(super) const ALGORITHM: &str = "EdDSA";
@@ -27,21 +28,19 @@ pub enum Refusal {
 }
 
 impl Refusal {
-    pub fn code(&self) -> &'static str {
-        if matches!(self, Self::UnknownKey(_)) { "unknown_key" } else { "bad_signature" }
-    }
-
     /// `what` is the field that holds the signature.
-    pub fn detail(&self, what: &str) -> String {
-        match self {
+    pub fn objection(self, what: &str) -> Objection {
+        let code = if matches!(self, Self::UnknownKey(_)) { "unknown_key" } else { "bad_signature" };
+        let detail = match self {
             Self::Malformed => format!("This is not a {what} as the service writes one. Give it whole and unchanged."),
             Self::UnknownKey(id) => format!(
                 "The {what} is signed with the key {}, which is not among those known. Use the JWKS of the service \
                  that signed it.",
-                quote(id)
+                quote(&id)
             ),
             Self::Forged => format!("The {what} does not fit its signature, so it was changed or forged."),
-        }
+        };
+        Objection::new(code, &format!("/{what}"), detail)
     }
 }
 
@@ -54,36 +53,19 @@ impl Signer {
     }
 }
 
-/// A JWS that is taken apart, but not yet checked.
-pub struct Signed<'a> {
-    header: Header,
-    message: &'a str,
-    payload: &'a str,
-    signature: Signature,
-}
-
-impl<'a> Signed<'a> {
-    pub fn read(text: &'a str) -> Result<Self, Refusal> {
+impl PublicKeys {
+    /// The payload of a JWS of this kind. It is not parsed until its signature holds.
+    pub fn check<T: DeserializeOwned>(&self, kind: &str, jws: &str) -> Result<T, Refusal> {
         let parts = || {
-            let (message, signature) = text.trim().rsplit_once('.')?;
+            let (message, signature) = jws.trim().rsplit_once('.')?;
             let (header, payload) = message.split_once('.')?;
-            let signature = Signature::from_slice(&BASE64.decode(signature).ok()?).ok()?;
-            Some(Self { header: decode(header).ok()?, message, payload, signature })
+            let header = decode::<Header>(header).filter(|header| header.alg == ALGORITHM && header.typ == kind)?;
+            Some((header.kid, message, payload, Signature::from_slice(&BASE64.decode(signature).ok()?).ok()?))
         };
-        parts().ok_or(Refusal::Malformed)
-    }
-
-    pub fn check<T: DeserializeOwned>(self, kind: &str, keys: &PublicKeys) -> Result<T, Refusal> {
-        if self.header.alg != ALGORITHM || self.header.typ != kind {
-            return Err(Refusal::Malformed);
-        }
-        let key = keys.get(&self.header.kid).ok_or_else(|| Refusal::UnknownKey(self.header.kid.clone()))?;
-        key.verify_strict(self.message.as_bytes(), &self.signature).map_err(|_| Refusal::Forged)?;
-        self.unchecked()
-    }
-
-    pub(super) fn unchecked<T: DeserializeOwned>(&self) -> Result<T, Refusal> {
-        decode(self.payload)
+        let (id, message, payload, signature) = parts().ok_or(Refusal::Malformed)?;
+        let key = self.get(&id).ok_or(Refusal::UnknownKey(id))?;
+        key.verify_strict(message.as_bytes(), &signature).map_err(|_| Refusal::Forged)?;
+        decode(payload).ok_or(Refusal::Malformed)
     }
 }
 
@@ -91,6 +73,6 @@ fn encode(value: &impl Serialize) -> String {
     BASE64.encode(serde_json::to_vec(value).expect("a payload can be written as JSON"))
 }
 
-fn decode<T: DeserializeOwned>(part: &str) -> Result<T, Refusal> {
-    BASE64.decode(part).ok().and_then(|json| serde_json::from_slice(&json).ok()).ok_or(Refusal::Malformed)
+fn decode<T: DeserializeOwned>(part: &str) -> Option<T> {
+    serde_json::from_slice(&BASE64.decode(part).ok()?).ok()
 }

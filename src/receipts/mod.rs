@@ -5,7 +5,7 @@ mod jws;
 mod keys;
 
 pub use canonical::{difference, digest};
-pub use jws::{Refusal, Signed};
+pub use jws::Refusal;
 pub use keys::{Jwks, Keys, PublicKeys, Signer};
 use serde::Serialize;
 use serde_json::{Map, Value};
@@ -46,17 +46,9 @@ impl Keys {
 impl PublicKeys {
     /// The record that a receipt vouches for.
     pub fn attested(&self, receipt: &str) -> Result<Value, Refusal> {
-        let mut payload: Map<String, Value> = Signed::read(receipt)?.check(TYPE, self)?;
+        let mut payload: Map<String, Value> = self.check(TYPE, receipt)?;
         payload.remove("record").ok_or(Refusal::Malformed)
     }
-}
-
-/// The record inside a receipt, with that receipt. Its signature is still to be checked.
-pub fn unwrap(receipt: &str) -> Option<Value> {
-    let mut payload: Value = Signed::read(receipt).ok()?.unchecked().ok()?;
-    let mut record = payload.get_mut("record")?.take();
-    record.as_object_mut()?.insert("receipt".into(), receipt.into());
-    Some(record)
 }
 
 /// A record as its receipt and its match's chain see it.

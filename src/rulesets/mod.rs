@@ -2,7 +2,7 @@
 
 mod basis;
 pub mod built_in;
-mod chain;
+pub mod chain;
 mod document;
 mod file;
 mod lookup;

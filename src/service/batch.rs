@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 use tokio::runtime::Handle;
 use utoipa::ToSchema;
 
-use super::body::{json, read};
-use super::{Answered, Body, Kind, List, Lookups, Route, Service};
+use super::body::read;
+use super::{Answered, Body, Kind, List, ListBody, Lookups, Route, Service};
 use crate::engine::Budget;
 use crate::input::Shape;
 use crate::problem::{Answer, Code, Problem};
@@ -31,7 +31,8 @@ pub struct BatchItem {
     body: Body,
 }
 
-#[derive(Serialize, ToSchema)]
+#[derive(ToSchema)]
+#[expect(dead_code, reason = "only its schema is used")]
 pub struct BatchResults {
     /// In the order of `requests`.
     results: Vec<BatchResult>,
@@ -67,20 +68,25 @@ impl BatchItem {
 }
 
 impl Service {
-    /// Gives [`BatchResults`] as JSON. A large body is slow even to parse, so no part runs on the caller's thread.
-    pub async fn batch(self: &Arc<Self>, bytes: impl AsRef<[u8]> + Send + 'static) -> Answer<Vec<u8>> {
-        let split = move || -> Answer<Vec<Answer<BatchItem>>> {
-            Ok(REQUESTS.split(json(bytes.as_ref())?)?.map(|(item, findings)| read(&SHAPE, item, findings)).collect())
-        };
-        let items = self.bulk.run(split).await??;
+    /// Gives [`BatchResults`] as JSON.
+    pub async fn batch(self: &Arc<Self>, body: impl ListBody) -> Answer<Vec<u8>> {
+        let split = |parsed| Ok(REQUESTS.split(parsed)?.map(|(item, findings)| read(&SHAPE, item, findings)).collect());
+        let (body, items): (_, Vec<Answer<BatchItem>>) = self.read_list(body, split).await?;
+        body.holds(items.len());
         let rulesets = self.look_up(items.iter().flatten().map(|item| item.ruleset.as_str())).await;
         let solves = items.iter().flatten().any(|item| item.body.solves(item.kind()));
-        self.queued(solves, move |service, budget| {
-            let results = REQUESTS.share(items, budget, |item, own| {
-                item.and_then(|item| item.run(&rulesets, service, own))
-                    .unwrap_or_else(|error| BatchResult::Failed { error })
+        self.queued(body, solves, move |service, budget| {
+            // Each result is written at once, since its JSON is far smaller than it is.
+            let mut answer = br#"{"results":["#.to_vec();
+            let mut separator: &[u8] = b"";
+            REQUESTS.share(items, budget, |item, own| {
+                let result = item.and_then(|item| item.run(&rulesets, service, own));
+                answer.extend(std::mem::replace(&mut separator, b","));
+                serde_json::to_writer(&mut answer, &result.unwrap_or_else(|error| BatchResult::Failed { error }))
+                    .expect("a result can be written as JSON");
             });
-            BatchResults { results }
+            answer.extend(b"]}");
+            answer
         })
         .await
     }

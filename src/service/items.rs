@@ -5,10 +5,9 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use futures_util::future::join_all;
-use serde::Serialize;
 use serde_json::Value;
 
-use super::Service;
+use super::{Service, json};
 use crate::engine::Budget;
 use crate::input::{Fault, Findings, Parsed, pointer, same};
 use crate::problem::{Answer, Code, Problem};
@@ -18,6 +17,14 @@ use crate::rulesets::Found;
 pub struct List {
     pub key: &'static str,
     pub count: RangeInclusive<usize>,
+}
+
+/// The body of a batch or a verify. It is kept until the work is done, as it may hold the memory for that.
+pub trait ListBody: Send + 'static {
+    fn bytes(&self) -> &[u8];
+
+    /// Hears how many items it has, once that is known.
+    fn holds(&self, items: usize);
 }
 
 /// Each ruleset that the items name, as they write it.
@@ -30,16 +37,26 @@ impl Service {
         join_all(lookups).await.into_iter().collect()
     }
 
-    /// Runs `work` off the caller's thread, on one request's budget, and gives its answer as JSON.
-    pub(super) async fn queued<T: Serialize>(
+    /// Reads a body off the caller's thread, since a large one is slow even to parse.
+    pub(super) async fn read_list<B: ListBody, T: Send + 'static>(
+        &self,
+        body: B,
+        read: impl FnOnce(Parsed) -> Answer<T> + Send + 'static,
+    ) -> Answer<(B, T)> {
+        self.bulk.run(move || json(body.bytes()).and_then(read).map(|items| (body, items))).await?
+    }
+
+    /// Runs `work` off the caller's thread, on one request's budget.
+    pub(super) async fn queued(
         self: &Arc<Self>,
+        body: impl ListBody,
         solves: bool,
-        work: impl FnOnce(&Self, &mut Budget) -> T + Send + 'static,
+        work: impl FnOnce(&Self, &mut Budget) -> Vec<u8> + Send + 'static,
     ) -> Answer<Vec<u8>> {
         let service = Arc::clone(self);
         let run = move || {
-            let answer = service.metered(Budget::REQUEST, |budget| work(&service, budget));
-            serde_json::to_vec(&answer).expect("an answer can be written as JSON")
+            let _held = body;
+            service.metered(Budget::REQUEST, |budget| work(&service, budget))
         };
         if solves { &self.solves } else { &self.bulk }.run(run).await
     }

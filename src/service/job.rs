@@ -12,10 +12,13 @@ use crate::discord;
 use crate::engine::{self, Budget, Halt, Luck, Procedure};
 use crate::games::Resolution;
 use crate::input::{Findings, Notice, NoticeCode, pointer, same, suggest};
-use crate::problem::{Answer, Problem};
+use crate::problem::{Answer, Code, Problem};
 use crate::record::{Echo, Odds, Record, Source};
 use crate::rulesets::{Found, Rules};
 use crate::words::{count, quote};
+
+/// More than one request's body can hold. An input is copied several times, so an item of a list may not be far larger.
+const MOST_VALUES: usize = 40_000;
 
 #[derive(Serialize)]
 #[serde(untagged)]
@@ -65,6 +68,11 @@ enum Chance {
 
 impl Job {
     pub fn prepare(found: &Found, resolution: &Arc<Resolution>, kind: Kind, mut body: Body) -> Answer<Self> {
+        if values(&body.input) + body.house_rules.iter().flat_map(Map::values).map(values).sum::<usize>() > MOST_VALUES
+        {
+            let detail = format!("An input and its house rules may hold {MOST_VALUES} values. Send less in `meta`.");
+            return Err(Problem::at(Code::TooLarge, "/input", detail));
+        }
         let mut findings = Findings::default();
         findings.strict = body.strict;
         findings.notices.extend(found.notice());
@@ -202,6 +210,14 @@ impl Task {
             }
         };
         Self::Roll(chance)
+    }
+}
+
+fn values(value: &Value) -> usize {
+    1 + match value {
+        Value::Array(items) => items.iter().map(values).sum(),
+        Value::Object(parts) => parts.values().map(values).sum(),
+        _ => 0,
     }
 }
 

@@ -15,7 +15,7 @@ use std::sync::Arc;
 pub use batch::{BatchItem, BatchResults, REQUESTS};
 pub use body::{Body, Include, Kind, json};
 pub use catalogue::{Catalogue, RulesetDescription};
-pub use items::{List, Lookups};
+pub use items::{List, ListBody, Lookups};
 pub use job::{Job, Resolved};
 use queue::Queue;
 use serde::Serialize;

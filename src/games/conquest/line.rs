@@ -192,6 +192,10 @@ fn free_text(tokens: &[Token], is_first: bool) -> Result<Term, String> {
             quote(whole)
         ));
     }
+    let titled = tokens.iter().position(|token| token.rest[token.text.len()..].trim_start().starts_with(':'));
+    if let Some(name) = titled.map(|last| &tokens[..=last]).filter(|name| is_first && !is_a_rule(name)) {
+        return Ok(("name", text(name).into(), name.len()));
+    }
     let (field, text) = match word(tokens, 0) {
         "using" if tokens.len() > 1 => ("active_rules", text(&tokens[1..])),
         _ if is_first && !is_a_rule(tokens) && RuleText::new(whole).rest.is_empty() => ("name", whole),

@@ -10,7 +10,7 @@ use crate::engine::Budget;
 use crate::input::{Findings, Shape};
 use crate::matches::{Audit, Entry, Matches, check_dice};
 use crate::problem::{Answer, Code, Objection, Problem};
-use crate::receipts::{self, PublicKeys, covered, difference};
+use crate::receipts::{PublicKeys, covered, difference};
 use crate::record::Source;
 use crate::service::body::read;
 use crate::service::items::Lookups;
@@ -37,17 +37,20 @@ enum Logged {
 impl Exhibit {
     /// Signatures and digests cover the record as it is written, so they are checked before it is made canonical.
     pub fn read(value: Value, findings: Findings, in_a_log: bool, keys: &PublicKeys) -> Self {
-        let value = value.as_str().and_then(receipts::unwrap).unwrap_or(value);
+        let attested = |receipt: &str| keys.attested(receipt).map_err(|refusal| refusal.objection("receipt"));
+        // A receipt may stand in the place of its record.
+        let (value, alone) = match value.as_str().map(attested) {
+            Some(Ok(record)) => (record, Some(Ok(()))),
+            Some(Err(objection)) => (Value::Null, Some(Err(objection))),
+            None => (value, None),
+        };
         let written = covered(value.clone());
         let claim: Answer<Claim> = read(&SHAPE, value, findings);
-        let (receipt, turn) =
-            claim.as_ref().map_or((None, None), |claim| (claim.receipt.as_ref(), claim.turn.as_ref()));
-        Self {
-            receipt: receipt.map(|receipt| check_receipt(receipt, &written, keys)),
-            entry: (in_a_log || turn.is_some()).then(|| Entry::roll(&written)),
-            logged: Logged::Unknown(UNANCHORED, "It has no receipt, and is in no signed log.".into()),
-            claim,
-        }
+        let receipt = claim.as_ref().ok().and_then(|claim| claim.receipt.as_deref());
+        let receipt = alone.or_else(|| receipt.map(|receipt| check_signed(&attested(receipt)?, &written)));
+        let is_a_turn = in_a_log || claim.as_ref().is_ok_and(|claim| claim.turn.is_some());
+        let logged = Logged::Unknown(UNANCHORED, "It has no receipt, and is in no signed log.".into());
+        Self { claim, receipt, entry: is_a_turn.then(|| Entry::roll(&written)), logged }
     }
 
     pub fn ruleset(&self) -> Option<&str> {
@@ -82,7 +85,10 @@ impl Exhibit {
     pub fn judge(self, rulesets: &Lookups, budget: &mut Budget) -> Verdict {
         let claim = match self.claim {
             Ok(claim) => claim,
-            Err(problem) => return Verdict { valid: false, proves: Vec::new(), problems: objections(*problem) },
+            Err(problem) => {
+                let problems = self.receipt.and_then(Result::err).map_or_else(|| objections(*problem), |own| vec![own]);
+                return Verdict { valid: false, proves: Vec::new(), problems };
+            }
         };
         let turn = check_turn(&claim, self.logged, matches!(self.receipt, Some(Ok(()))));
         let replayed = rulesets[&claim.ruleset.id].clone().and_then(|found| claim.replay(&found, budget));
@@ -99,11 +105,8 @@ impl Exhibit {
     }
 }
 
-fn check_receipt(receipt: &str, record: &Value, keys: &PublicKeys) -> Result<(), Objection> {
-    let signed = keys
-        .attested(receipt)
-        .map_err(|refusal| Objection::new(refusal.code(), "/receipt", refusal.detail("receipt")))?;
-    match difference(&signed, record) {
+fn check_signed(signed: &Value, record: &Value) -> Result<(), Objection> {
+    match difference(signed, record) {
         Some(at) => Err(Objection::mismatch(&at, "The record differs here from the one that its receipt holds.")),
         None => Ok(()),
     }

@@ -12,8 +12,7 @@ use futures_util::future::join_all;
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::Service;
-use super::body::json;
+use super::{ListBody, Service};
 use crate::matches::Audit;
 use crate::problem::{Answer, Objection};
 
@@ -53,17 +52,19 @@ impl Verdicts {
 }
 
 impl Service {
-    /// Gives [`Verdicts`] as JSON. A large body is slow even to parse, so no part runs on the caller's thread.
-    pub async fn verify(self: &Arc<Self>, bytes: impl AsRef<[u8]> + Send + 'static) -> Answer<Vec<u8>> {
+    /// Gives [`Verdicts`] as JSON.
+    pub async fn verify(self: &Arc<Self>, body: impl ListBody) -> Answer<Vec<u8>> {
         let service = Arc::clone(self);
-        let read = move || Evidence::read(json(bytes.as_ref())?, *RECORDS.count.end(), &service.keys.public);
-        let Evidence { mut exhibits, log } = self.bulk.run(read).await??;
+        let read = move |parsed| Evidence::read(parsed, *RECORDS.count.end(), &service.keys.public);
+        let (body, Evidence { mut exhibits, log }) = self.read_list(body, read).await?;
+        body.holds(exhibits.len());
         if log.is_none() {
             join_all(exhibits.iter_mut().map(|exhibit| exhibit.seek_in(&self.matches))).await;
         }
         let rulesets = self.look_up(exhibits.iter().filter_map(|exhibit| exhibit.ruleset())).await;
-        self.queued(exhibits.iter().any(|exhibit| exhibit.solves()), move |_, budget| {
-            Verdicts::new(RECORDS.share(exhibits, budget, |exhibit, own| exhibit.judge(&rulesets, own)), log)
+        self.queued(body, exhibits.iter().any(|exhibit| exhibit.solves()), move |_, budget| {
+            let results = RECORDS.share(exhibits, budget, |exhibit, own| exhibit.judge(&rulesets, own));
+            serde_json::to_vec(&Verdicts::new(results, log)).expect("verdicts can be written as JSON")
         })
         .await
     }

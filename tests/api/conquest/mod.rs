@@ -3,6 +3,7 @@
 mod engagement;
 mod first_edition;
 mod later_editions;
+mod lines;
 mod procedures;
 mod profiles;
 mod rule_cases;

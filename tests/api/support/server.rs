@@ -19,6 +19,7 @@ pub struct Server {
 
 pub struct Reply {
     pub status: u16,
+    pub bytes: Vec<u8>,
     pub text: String,
     pub json: Value,
     /// From sending the request to the answer's last byte.
@@ -83,11 +84,13 @@ impl Server {
             self.agent.run(request.body(()).unwrap())
         };
         let (head, mut body) = response?.into_parts();
-        let text = String::from_utf8_lossy(&body.with_config().limit(1 << 28).read_to_vec()?).into_owned();
+        let bytes = body.with_config().limit(1 << 28).read_to_vec()?;
+        let text = String::from_utf8_lossy(&bytes).into_owned();
         Ok(Reply {
             took: sent.elapsed(),
             status: head.status.as_u16(),
             json: serde_json::from_str(&text).unwrap_or_default(),
+            bytes,
             text,
             headers: head.headers,
         })

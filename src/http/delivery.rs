@@ -1,0 +1,58 @@
+//! Sends a large answer so that a client that reads slowly, or not at all, cannot hold its memory for long.
+
+use std::any::Any;
+use std::io;
+use std::time::{Duration, Instant};
+
+use actix_web::body::{BodySize, BoxBody, MessageBody, SizedStream};
+use actix_web::dev::{ServiceRequest, ServiceResponse};
+use actix_web::middleware::Next;
+use actix_web::{Error, web};
+use futures_util::stream;
+
+use super::room::Rooms;
+
+/// An answer of up to this size is handed over whole.
+const CHUNK: usize = 64 * 1024;
+/// In bytes a second, once the client timeout has passed.
+const SLOWEST: usize = 100_000;
+
+pub async fn deliver(request: ServiceRequest, next: Next<BoxBody>) -> Result<ServiceResponse, Error> {
+    let response = next.call(request).await?;
+    let length = match response.response().body().size() {
+        BodySize::Sized(length) if length > CHUNK as u64 => length as usize,
+        _ => return Ok(response),
+    };
+    let rooms = response.request().app_data::<web::Data<Rooms>>().expect("the app has its rooms");
+    let (start, reserved) = (Instant::now() + rooms.client_timeout, rooms.buffers.take(length));
+    let reserved = match reserved {
+        Ok(reserved) => reserved,
+        Err(full) => return Ok(response.error_response(full)),
+    };
+    Ok(response.map_body(|_, body| {
+        body.try_into_bytes().map_or_else(
+            |stream| stream,
+            |bytes| {
+                let chunks = (0..length).step_by(CHUNK).map(move |at| {
+                    let _held = &reserved;
+                    let is_late = Instant::now() > start + Duration::from_secs((at / SLOWEST) as u64);
+                    // A copy, since a slice would keep the whole answer after its room is given back.
+                    let chunk = web::Bytes::copy_from_slice(&bytes[at..length.min(at + CHUNK)]);
+                    if is_late { Err(io::Error::other("the client reads too slowly")) } else { Ok(chunk) }
+                });
+                BoxBody::new(SizedStream::new(length as u64, stream::iter(chunks)))
+            },
+        )
+    }))
+}
+
+/// A client that reads nothing never asks for the next chunk, so only the kernel can notice it.
+#[cfg(target_os = "linux")]
+pub fn drop_when_stalled(connection: &dyn Any, after: Duration) {
+    if let Some(stream) = connection.downcast_ref::<actix_web::rt::net::TcpStream>() {
+        socket2::SockRef::from(stream).set_tcp_user_timeout(Some(after)).ok();
+    }
+}
+
+#[cfg(not(target_os = "linux"))]
+pub fn drop_when_stalled(_: &dyn Any, _: Duration) {}
