@@ -1,0 +1,113 @@
+"""Oversized, slow and heaviest-legal requests. They go straight to an instance, where no proxy softens them."""
+
+import contextlib
+import json
+import socket
+import time
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+
+from cluster import Client, Json, wait_until
+from load import CLASH, ITEM, ORDINARY, expect
+
+MEBIBYTE = 1 << 20
+Request = tuple[str, bytes | None]
+
+
+def encode(body: Json) -> bytes:
+    return json.dumps(body, separators=(",", ":")).encode()
+
+
+def strikes(count: int, **more: object) -> Json:
+    attacker = {"stands": 1, "clash": 3, "attacks": count, **more}
+    return {"input": {"attacker": attacker, "defender": "1000 stands W1000 R2 D1"}}
+
+
+def junk(count: int) -> Json:
+    """The JSON that takes the most memory for its length."""
+    return {"junk": [{"": 0}] * count}
+
+
+def long_match(client: Client) -> str:
+    """Plays a match up to its cap on size, and gives the path of its log."""
+    match = client.ok("/v1/matches", {"ruleset": "conquest-2025", "players": ["North"]})
+    for turn in range(1, 2001):
+        ticket = {"id": match["id"], "token": match["tokens"]["North"], "turn": turn, "nonce": "n"}
+        if expect(client.send(CLASH, strikes(1000) | {"match": ticket, "include": ["receipt"]}), {200, 409}) == 409:
+            break
+    return f"/v1/matches/{match['id']}/rolls"
+
+
+def heaviest(client: Client, log: str) -> dict[str, Request]:
+    rules = "Flawless Strikes, Relentless Blows, Deadly Blades, Flurry"
+    attacker = {"stands": 1, "type": "monster", "clash": 3, "attacks": 100, "special_rules": rules, "meta": junk(9000)}
+    defender = "100 stands W1 R2 D3 E1, Tenacious (100), Brittle"
+    hard = {"input": {"attacker": attacker, "defender": defender, "facing": "rear"}}
+    tanks = [{"fire_value": 5, "penetration": 4, "casualty_value": 4, "front_armour": 9, "side_armour": 6}] * 4
+    melee = {"input": {"kind": "vehicle_melee", "attackers": tanks, "defenders": tanks}}
+    record = client.ok(CLASH, strikes(1000))
+    signed = ITEM | strikes(200) | {"include": ["receipt", "discord"]}
+    return {
+        "hard odds": ("/v1/rulesets/conquest-1/clash/odds", encode(hard)),
+        "odds past the budget": ("/v1/rulesets/clash-of-armor/clash/odds", encode(melee)),
+        "batch of dice": ("/v1/batch", encode({"requests": [signed] * 256})),
+        "batch of junk": ("/v1/batch", encode({"requests": [ITEM | strikes(1, meta=junk(19_000))] * 8})),
+        "verify": ("/v1/verify", encode({"records": [record] * (4 * MEBIBYTE // (len(encode(record)) + 99))})),
+        "export": (log, None),
+    }
+
+
+def flood(port: int, requests: dict[str, Request], copies: int) -> Counter[str]:
+    """Sends each request many times at once, and counts the answers. A 503 may close the connection on a body."""
+
+    def send(name: str) -> str:
+        return f"{name} {expect(Client(port).send(*requests[name]), {0, 200, 422, 503})}"
+
+    with ThreadPoolExecutor(len(requests) * copies) as pool:
+        return Counter(pool.map(send, list(requests) * copies))
+
+
+def connect(port: int, sent: bytes) -> socket.socket:
+    connection = socket.create_connection(("127.0.0.1", port), timeout=40)
+    # The service may refuse before all is sent.
+    with contextlib.suppress(ConnectionError):
+        connection.sendall(sent)
+    return connection
+
+
+def post(path: str, length: int) -> bytes:
+    return f"POST {path} HTTP/1.1\r\nhost: a\r\ncontent-length: {length}\r\n\r\n".encode()
+
+
+def oversized(port: int) -> None:
+    swelling = encode({"requests": [junk(500_000)]})
+    requests = [
+        (post(CLASH, 100_000) + b" " * 100_000, b"413"),
+        (post("/v1/batch", 1 << 40) + b" " * 5 * MEBIBYTE, b"413"),
+        (post("/v1/batch", len(swelling)) + swelling, b"413"),
+        (post(CLASH, 60_000) + b"[" * 60_000, b"400"),
+        (b"GET / HTTP/1.1\r\nx: " + b"x" * 140_000, b"431"),
+    ]
+    for sent, status in requests * 5:
+        with connect(port, sent) as connection:
+            if (answer := connection.recv(12)) != b"HTTP/1.1 " + status:
+                raise RuntimeError(f"{sent[:40]!r} gave {answer!r}")
+
+
+def slow(port: int, log: str) -> None:
+    """Stalls in heads, in bodies and in reading answers, until the service has dropped them all."""
+    body = post(CLASH, 65_000) + encode({"input": ORDINARY}).ljust(64_000)
+    readers = [
+        connect(port, f"GET {path} HTTP/1.1\r\nhost: a\r\n\r\n".encode() * 4) for path in [log, "/openapi.json"] * 6
+    ]
+    time.sleep(2)
+    stalls = [b"GET / HTTP/1.1\r\nx: " + b"x" * 60_000, body] * 200 + [
+        post("/v1/batch", 4 * MEBIBYTE) + b" " * 4_000_000
+    ] * 30
+    for connection in [connect(port, sent) for sent in stalls]:
+        with connection, contextlib.suppress(ConnectionError):
+            while connection.recv(4096):
+                pass
+    wait_until("the room is free", lambda: b'room="buffers"} 0\n' in Client(port).send("/metrics")[1])
+    for reader in readers:
+        reader.close()
