@@ -1,14 +1,22 @@
-# Build from the repository's root: docker build -f deploy/Dockerfile -t umpire:0.1.0 .
+# Build from the repository's root: docker build --pull -f deploy/Dockerfile -t umpire:0.1.0 .
 FROM rust:1.95-slim-bookworm AS build
+SHELL ["/bin/bash", "-o", "pipefail", "-c"]
 WORKDIR /build
 COPY . .
-RUN cargo build --release --locked
+RUN --mount=type=cache,target=/usr/local/cargo/registry \
+    --mount=type=cache,target=/build/target \
+    cargo build --release --locked && install -D target/release/umpire /image/usr/local/bin/umpire
+# The libraries that it links, and the certificates for rediss:// and https://.
+RUN ldd /image/usr/local/bin/umpire | grep -o '/[^ ]*' | xargs cp --parents -t /image /etc/ssl/certs/ca-certificates.crt
 
-FROM debian:bookworm-slim
-# For rediss:// and https://.
-COPY --from=build /etc/ssl/certs/ca-certificates.crt /etc/ssl/certs/
-COPY --from=build /build/target/release/umpire /usr/local/bin/
+FROM scratch
+COPY --from=build /image /
 USER 65532:65532
-ENV UMPIRE_LISTEN=0.0.0.0:8080
+# Few malloc arenas keep the memory that many threads have freed from adding up.
+ENV PATH=/usr/local/bin \
+    MALLOC_ARENA_MAX=2 \
+    UMPIRE_LISTEN=0.0.0.0:8080 \
+    UMPIRE_METRICS_LISTEN=0.0.0.0:9090
 EXPOSE 8080
+HEALTHCHECK --interval=10s --timeout=5s --start-period=10s CMD ["umpire", "health"]
 ENTRYPOINT ["umpire"]
