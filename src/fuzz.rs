@@ -69,7 +69,7 @@ pub fn line(data: &[u8]) -> Option<()> {
         ["warhammer-8", "confrontation-3"].map(|id| schema(id).expect("it has a clash"))
     });
     let text = str::from_utf8(data).ok()?;
-    SCHEMAS.iter().for_each(|schema| drop(pairs::read(text, schema)));
+    SCHEMAS.iter().for_each(|schema| drop(pairs::read(text, schema, &["Armour Piercing"])));
     play_example("conquest-2025", "clash", "", "attacker", text.into());
     Some(())
 }

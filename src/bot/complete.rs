@@ -48,9 +48,7 @@ fn lines(form: &Form, option: &str, typed: &str) -> Vec<Choice> {
     let last = after_figures.filter(|rest| !rest.is_empty() && schema.get(LINE).is_some()).unwrap_or(last);
     let before = typed[..typed.len() - last.len()].trim_end();
 
-    let rules = form.rules.rules.game.special_rules.iter().filter(|_| schema["properties"].get(RULES).is_some());
-    let (applied, others): (Vec<_>, Vec<_>) = rules.partition(|rule| rule["status"] == "applied");
-    let rules = applied.into_iter().chain(others).filter_map(|rule| rule["name"].as_str());
+    let rules = form.special_rules().into_iter().filter(|_| schema["properties"].get(RULES).is_some());
     let fields = properties(schema).filter(|(name, _)| schema.get(LINE).is_none() && *name != RULES);
     let names = fields.map(|(name, _)| Choice::of(spaced(name))).chain(rules.map(Choice::of)).collect();
     // An item that has its number is finished.

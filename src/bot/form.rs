@@ -19,7 +19,7 @@ const ACTING: [&str; 9] =
     ["attacker", "charger", "caster", "winner", "regiment", "unit", "fighter", "element", "side_a"];
 
 pub struct Form {
-    pub rules: Arc<Ruleset>,
+    rules: Arc<Ruleset>,
     pub resolution: Arc<Resolution>,
     schema: Value,
 }
@@ -50,10 +50,17 @@ impl Form {
         if option == INPUT { Some(&self.schema) } else { object_in(&self.schema["properties"][self.unit(option)?]) }
     }
 
+    /// Their names, with those that have an effect first.
+    pub fn special_rules(&self) -> Vec<&str> {
+        let mut rules: Vec<&Value> = self.rules.rules.game.special_rules.iter().collect();
+        rules.sort_by_key(|rule| rule["status"] != "applied");
+        rules.into_iter().filter_map(|rule| rule["name"].as_str()).collect()
+    }
+
     pub fn input(&self, interaction: &Interaction) -> Answer<Map<String, Value>> {
-        let mut input = Map::new();
+        let (mut input, rules) = (Map::new(), self.special_rules());
         if let Some(text) = interaction.text(INPUT) {
-            input = pairs::read(text, &self.schema).map_err(|why| Problem::refusal("/input", why))?;
+            input = pairs::read(text, &self.schema, &rules).map_err(|why| Problem::refusal("/input", why))?;
         }
         for (option, text) in [ATTACKER, DEFENDER].into_iter().filter_map(|name| Some((name, interaction.text(name)?)))
         {
@@ -64,7 +71,7 @@ impl Form {
                 ));
             };
             let refuse = |why| Problem::refusal(&pointer("/input", field), why);
-            let unit = pairs::unit(text, &self.schema["properties"][field]).map_err(refuse)?;
+            let unit = pairs::unit(text, &self.schema["properties"][field], &rules).map_err(refuse)?;
             if input.insert(field.into(), unit).is_some() {
                 return Err(refuse(format!("`{field}` is given in `input` too. Keep one.")));
             }

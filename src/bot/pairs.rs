@@ -36,21 +36,24 @@ fn as_json(text: &str) -> Option<Result<Value, String>> {
 }
 
 /// One unit, in the place of the object or the list that `schema` describes.
-pub fn unit(text: &str, schema: &Value) -> Result<Value, String> {
+pub fn unit(text: &str, schema: &Value, rules: &[&str]) -> Result<Value, String> {
     let object = object_in(schema).unwrap_or(schema);
     let unit = match as_json(text) {
         Some(json) => json?,
         None if object.get(LINE).is_some() && !text.contains('=') => text.into(),
-        None => read(text, object)?.into(),
+        None => read(text, object, rules)?.into(),
     };
     Ok(if is_a_list(schema) && !unit.is_array() { json!([unit]) } else { unit })
 }
 
-pub fn read(text: &str, schema: &Value) -> Result<Map<String, Value>, String> {
+/// `rules` are the names of the game's special rules.
+pub fn read(text: &str, schema: &Value, rules: &[&str]) -> Result<Map<String, Value>, String> {
     match as_json(text).transpose()? {
         Some(Value::Object(object)) => Ok(object),
         Some(_) => Err("This is a list. Write names and their values.".into()),
-        None => split(text).try_fold(Map::new(), |mut object, item| put(&mut object, item, schema).map(|()| object)),
+        None => {
+            split(text).try_fold(Map::new(), |mut object, item| put(&mut object, item, schema, rules).map(|()| object))
+        }
     }
 }
 
@@ -66,10 +69,16 @@ fn field<'s, 't>(item: &'t str, schema: &'s Value) -> Option<(&'s str, &'s Value
     named.min_by_key(|(name, ..)| std::cmp::Reverse(name.len()))
 }
 
-fn put(object: &mut Map<String, Value>, item: &str, schema: &Value) -> Result<(), String> {
-    let rules = schema["properties"].get(RULES).filter(|_| !item.contains('=')).map(|rules| (RULES, rules, item));
+fn put(object: &mut Map<String, Value>, item: &str, schema: &Value, rules: &[&str]) -> Result<(), String> {
+    let as_a_rule = schema["properties"].get(RULES).filter(|_| !item.contains('=')).map(|rules| (RULES, rules, item));
+    // Armour Piercing is a rule and not a kind of armour, and so is a name with a bracket after it.
+    let is_a_rule = |&(name, _, text): &(&str, _, &str)| {
+        let mut longer = rules.iter().map(|rule| fold(rule)).filter(|rule| rule.len() > fold(name).len());
+        as_a_rule.is_some() && (text.starts_with('(') || longer.any(|rule| fold(item).starts_with(&rule)))
+    };
+    let field = field(item, schema).filter(|field| !is_a_rule(field));
     // An unknown name goes on as it is, for the reader to refuse with the nearest one.
-    let (name, schema, text) = field(item, schema).or(rules).unwrap_or_else(|| {
+    let (name, schema, text) = field.or(as_a_rule).unwrap_or_else(|| {
         let (name, text) = item.split_once(['=', ':']).or(item.rsplit_once(' ')).unwrap_or((item, ""));
         (name.trim(), &Value::Null, text)
     });
@@ -82,7 +91,7 @@ fn put(object: &mut Map<String, Value>, item: &str, schema: &Value) -> Result<()
             let slot = slot.and_then(Value::as_object_mut).ok_or_else(twice)?;
             return Some(text.trim_start_matches('.'))
                 .filter(|text| !text.is_empty())
-                .map_or(Ok(()), |text| put(slot, text, inner));
+                .map_or(Ok(()), |text| put(slot, text, inner, rules));
         }
         (None, None) if is_a_list(schema) => {
             let list = object.entry(name).or_insert_with(|| json!([])).as_array_mut().ok_or_else(twice)?;

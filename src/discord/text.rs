@@ -19,6 +19,9 @@ pub fn escape(text: &str, most: usize) -> String {
         // A library may drop `allowed_mentions`, and a backslash does not stop @everyone.
         '@' => "@\u{200b}".into(),
         ':' if text[at..].starts_with("://") => ":\u{200b}".into(),
+        // Discord makes a link of a bare invitation, and a list of "1. ".
+        '.' if text[at + 1..].starts_with(char::is_alphabetic) => ".\u{200b}".into(),
+        '.' if text[at + 1..].starts_with(' ') && text[..at].bytes().all(|c| c.is_ascii_digit()) => "\\.".into(),
         // Line separators, and the marks that turn the text after them round.
         '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => " ".into(),
         _ if c.is_control() => " ".into(),

@@ -63,16 +63,10 @@ impl Log {
 impl Matches {
     /// Entries never change, so those that `game` counts are the same however many have come since.
     pub async fn export(&self, game: Match, keys: &Keys) -> Answer<Log> {
-        let (terms, state) = (game.opening.terms, game.state);
+        let (closed, terms, state) = (game.is_closed(), game.opening.terms, game.state);
         let rolls = self.entries(&terms.id, (1..=state.rolls.count).map(turns::field).collect()).await?;
         let notes = self.entries(&terms.id, (1..=state.notes.count).map(notes::field).collect()).await?;
-        let head = Head {
-            iat: clock::now(),
-            terms: json!(terms),
-            rolls: state.rolls,
-            notes: state.notes,
-            closed: state.closed,
-        };
+        let head = Head { iat: clock::now(), terms: json!(terms), rolls: state.rolls, notes: state.notes, closed };
         let notices = self.notices().into_iter().chain(keys.notice()).collect();
         Ok(Log { rolls, notes, head: keys.signer.sign(HEAD, &head), notices })
     }

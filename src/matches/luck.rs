@@ -8,6 +8,7 @@ use utoipa::ToSchema;
 use crate::engine::{Entry, is_opposing};
 
 /// The players of the acting and the opposing side of one roll, where they are known.
+#[derive(Clone, Deserialize, Serialize)]
 pub struct Sides {
     pub acting: Option<String>,
     pub opposing: Option<String>,

@@ -20,7 +20,7 @@ pub use notes::{Note, NoteRequest};
 pub use opening::{MatchRequest, Opened};
 pub use state::{Match, Standing};
 use storage::Storage;
-pub use turns::{Admitted, Committed, FailedTurn, Failure, Roll, Ticket};
+pub use turns::{Admitted, Declaration, FailedTurn, Failure, Roll, Ticket};
 
 use crate::input::{Notice, NoticeCode};
 use crate::problem::{Answer, Code, Problem};

@@ -90,6 +90,7 @@ impl Matches {
         let state = State {
             rolls: start.clone(),
             notes: start,
+            declared: None,
             closed: false,
             bytes: 0,
             expires: now + self.limits.ttl.as_secs(),

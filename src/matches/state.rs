@@ -11,6 +11,7 @@ use utoipa::ToSchema;
 use super::link::LAST_TURN;
 use super::luck::{PlayerLuck, Sums};
 use super::storage::{Storage, Write, damaged, decode, encode};
+use super::turns::Declaration;
 use crate::clock;
 use crate::input::Notice;
 use crate::problem::{Answer, Code, Problem};
@@ -60,6 +61,7 @@ pub(super) struct End {
 pub(super) struct State {
     pub rolls: End,
     pub notes: End,
+    pub declared: Option<Declaration>,
     pub closed: bool,
     /// The size of the rolls so far.
     pub bytes: usize,
@@ -106,7 +108,7 @@ impl Match {
         if game.opening.format == FORMAT && whole { Ok(Some(game)) } else { Err(damaged()) }
     }
 
-    /// Stores the state as it now is, with the one roll or note that it has gained. Gives whether it came first.
+    /// Stores the state as it now is, with the one declaration, roll or note that it has gained. Gives whether it came first.
     pub(super) async fn save(
         &self,
         storage: &Storage,
@@ -117,9 +119,9 @@ impl Match {
         storage.write(&self.terms().id, Write { revision: self.revision() - 1, fields, keep }).await
     }
 
-    /// One for its opening, and one for each roll and note.
+    /// One for its opening and for each note, and two for a turn: its declaration and its roll.
     pub(super) fn revision(&self) -> u32 {
-        1 + self.state.rolls.count + self.state.notes.count
+        1 + self.state.notes.count + 2 * self.state.rolls.count + u32::from(self.state.declared.is_some())
     }
 
     pub fn terms(&self) -> &Terms {

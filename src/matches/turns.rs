@@ -1,4 +1,4 @@
-//! Taking a turn: in order, once, and stored before anyone sees its dice.
+//! Taking a turn: in order, once, declared before its dice are drawn, and stored before anyone sees them.
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -71,6 +71,7 @@ pub struct Failure {
 }
 
 /// A player's right to one turn, which may have been taken already.
+#[derive(Clone, Deserialize, Serialize)]
 pub struct Admitted {
     /// All but `sides`, which the trail settles. Its link is a secret until the turn is stored.
     pub turn: Turn,
@@ -78,15 +79,27 @@ pub struct Admitted {
     pub sides: Sides,
 }
 
-/// What the log holds for a turn.
-pub enum Committed {
-    Now(Value),
-    Before(Value),
+/// A turn that is fixed but not yet rolled, with all that any instance needs to roll it.
+#[derive(Clone, Deserialize, Serialize)]
+pub struct Declaration {
+    pub admitted: Admitted,
+    pub resolution: String,
+    pub request: Value,
 }
 
 impl Match {
     pub fn has_had(&self, turn: u32) -> bool {
         (1..self.next_turn()).contains(&turn)
+    }
+
+    /// It is always of the next turn.
+    pub fn declared(&self) -> Option<&Declaration> {
+        self.state.declared.as_ref()
+    }
+
+    /// A turn that was declared before the close is still rolled.
+    pub(super) fn is_closed(&self) -> bool {
+        self.state.closed && self.declared().is_none()
     }
 
     pub fn wrong_turn(&self, turn: u32) -> Box<Problem> {
@@ -139,7 +152,7 @@ impl Matches {
 
     /// The size is judged without the new roll: a refusal that hung on it would tell of its dice.
     fn check_next(&self, game: &Match, turn: u32) -> Answer<()> {
-        let why = if game.state.closed {
+        let why = if game.is_closed() {
             "A player has closed it".into()
         } else if game.has_had(LAST_TURN) {
             format!("It has had all its {LAST_TURN} turns")
@@ -151,13 +164,27 @@ impl Matches {
         Err(Problem::at(Code::MatchOver, "/match/id", format!("The match is over. {why}. Open a new one.")))
     }
 
-    /// Logs `roll` as the turn, unless another was first. Then `game` is as it now stands.
-    pub async fn commit(&self, game: &mut Match, turn: u32, roll: &Roll) -> Answer<Committed> {
+    /// Gives whether it came first. If not, `game` has had the turn, or holds another's declaration of it.
+    pub async fn declare(&self, game: &mut Match, declaration: Declaration) -> Answer<bool> {
+        let turn = declaration.admitted.turn.turn;
+        // A note that comes between changes nothing in a turn, so it is tried again. Notes are capped, so this ends.
+        while !game.has_had(turn) && game.declared().is_none() {
+            self.check_next(game, turn)?;
+            game.state.declared = Some(declaration.clone());
+            if game.save(&self.storage, Vec::new(), None).await? {
+                return Ok(true);
+            }
+            self.reload(game).await?;
+        }
+        Ok(false)
+    }
+
+    /// Logs the roll of the declared turn, and gives its entry. With `None`, another instance logged it first.
+    pub async fn commit(&self, game: &mut Match, turn: u32, roll: &Roll) -> Answer<Option<Value>> {
         let entry = json!(roll);
         let (text, end) = (entry.to_string(), End { count: turn, digest: digest(&covered(entry.clone())) });
-        // A note that comes between changes nothing in the roll, so it is tried again. Notes are capped, so this ends.
         while !game.has_had(turn) {
-            self.check_next(game, turn)?;
+            game.state.declared = None;
             game.state.rolls = end.clone();
             game.state.bytes += text.len();
             game.state.expires = clock::now() + self.limits.ttl.as_secs();
@@ -166,11 +193,15 @@ impl Matches {
             }
             let fields = vec![(field(turn), text.clone()), (digest_field(turn), end.digest.clone())];
             if game.save(&self.storage, fields, Some(self.limits.ttl)).await? {
-                return Ok(Committed::Now(entry));
+                return Ok(Some(entry));
             }
             self.reload(game).await?;
         }
-        self.storage.field(&game.terms().id, field(turn)).await.map(Committed::Before)
+        Ok(None)
+    }
+
+    pub async fn roll(&self, game: &Match, turn: u32) -> Answer<Value> {
+        self.storage.field(&game.terms().id, field(turn)).await
     }
 
     /// The digest that the log holds for a turn. With `None`, the match is there and has not had it.

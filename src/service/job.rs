@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use serde::Serialize;
-use serde_json::{Map, Value};
+use serde_json::{Map, Value, json};
 
 use super::body::{Body, Include, Kind};
 use crate::dice::{Faces, draw_seed};
@@ -121,11 +121,25 @@ impl Job {
         }
     }
 
-    /// Whether a turn gets as far as a die from its seed. Up to there, all that happens follows from the input.
-    pub fn draws_a_die(&self) -> bool {
+    /// A body that asks for the same roll, but for its house rules and its seed.
+    pub fn request(&self) -> Value {
+        json!({"input": self.echo.input, "label": self.echo.label, "dice": self.supplied(), "include": self.include})
+    }
+
+    /// Runs a turn as far as its first die from the seed. Up to there, all that happens follows from the request.
+    pub fn rehearse(&self) -> Answer<()> {
         let mut budget = Budget { dice: Budget::TURN_DICE, work: 0 };
-        self.supplied().is_none()
-            && matches!(engine::roll(&*self.procedure, Faces::supplied(&[]), &mut budget), Err(Halt::MoreDice { .. }))
+        let rolled = engine::roll(&*self.procedure, Faces::supplied(self.supplied().unwrap_or_default()), &mut budget);
+        match rolled {
+            Err(Halt::MoreDice { .. }) if self.supplied().is_none() => Ok(()),
+            rolled => self.check_none_is_left(rolled?.0.dice.len()),
+        }
+    }
+
+    fn check_none_is_left(&self, used: usize) -> Answer<()> {
+        let Some(over) = self.supplied().map(|dice| dice.len() - used).filter(|&over| over > 0) else { return Ok(()) };
+        let detail = format!("The roll took {}. Remove the {over} left over from here on.", count(used as i32, "die"));
+        Err(Problem::refusal(&pointer("/dice", used), detail))
     }
 
     pub fn run(&self, budget: &mut Budget) -> Answer<Resolved> {
@@ -152,14 +166,7 @@ impl Job {
         let spare = if source == Source::Match { budget.dice.saturating_sub(Budget::TURN_DICE) } else { 0 };
         let (rolled, relied_on) =
             budget.keeping(Budget { dice: spare, work: 0 }, |own| engine::roll(&*self.procedure, faces, own))?;
-        if let Chance::Supplied(dice) = chance
-            && dice.len() > rolled.dice.len()
-        {
-            let (used, over) = (rolled.dice.len(), dice.len() - rolled.dice.len());
-            let detail =
-                format!("The roll took {}. Remove the {over} left over from here on.", count(used as i32, "die"));
-            return Err(Problem::refusal(&pointer("/dice", used), detail));
-        }
+        self.check_none_is_left(rolled.dice.len())?;
         let mut notices = self.notices(&relied_on);
         let wants_luck = self.includes(Include::Luck);
         let luck = wants_luck.then(|| self.luck(&rolled.outcome, budget)).flatten();

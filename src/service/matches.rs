@@ -1,9 +1,9 @@
 //! The routes of a match other than its rolls.
 
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
-use super::Service;
 use super::body::parse_as;
+use super::{Kind, Service};
 use crate::input::Shape;
 use crate::matches::{Log, MatchRequest, Note, NoteRequest, Opened, Standing};
 use crate::metrics::MatchEvent;
@@ -25,8 +25,13 @@ impl Service {
         Ok(self.matches.standing(&self.matches.load(id, None).await?))
     }
 
-    pub async fn export(&self, id: &str) -> Answer<Log> {
-        let game = self.matches.load(id, None).await?;
+    pub async fn export(self: &Arc<Self>, id: &str) -> Answer<Log> {
+        let mut game = self.matches.load(id, None).await?;
+        // A player who hangs up must not keep a turn out of the log. Where it cannot be rolled, the head stays open.
+        if game.declared().is_some() {
+            self.roll_declared(&mut game, None, async |job| self.finish(job, Kind::Roll).await).await.ok();
+            game = self.matches.load(id, None).await?;
+        }
         let _place = self.bulk.enter().await?;
         self.matches.export(game, &self.keys).await
     }

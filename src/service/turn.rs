@@ -1,4 +1,7 @@
 //! A roll that is one turn of a match.
+//!
+//! A turn is declared in the store before its first die is drawn, and whoever meets a declaration rolls it. Else a
+//! player could tell from the time that a roll takes how it went, and overtake a bad one with another nonce.
 
 use std::sync::Arc;
 
@@ -7,7 +10,7 @@ use serde_json::{Value, json};
 
 use super::{Body, Include, Job, Kind, Resolved, Route, Service};
 use crate::discord;
-use crate::matches::{Admitted, Committed, FailedTurn, Failure, Match, Roll, Ticket};
+use crate::matches::{Admitted, Declaration, FailedTurn, Failure, Match, Roll, Ticket};
 use crate::metrics::MatchEvent;
 use crate::problem::{Answer, Code, Problem};
 use crate::receipts::difference;
@@ -25,34 +28,47 @@ impl Service {
     ) -> Answer<Value> {
         let mut game = self.matches.load(&ticket.id, Some("/match/id")).await?;
         let admitted = self.matches.admit(&game, &ticket)?;
-        let rolled = async {
-            let job = Arc::new(self.prepare_turn(&game, route, body).await?.for_turn(&admitted.seed));
-            Ok((self.entry(&job, run(Arc::clone(&job)).await, &admitted)?, job))
-        };
-        let (roll, job) = rolled.await.map_err(|problem: Box<Problem>| match problem.status {
+        let job = self.prepare_turn(&game, route, body, &admitted).await.map_err(|problem| match problem.status {
             404 | 422 if game.has_had(ticket.turn) => game.wrong_turn(ticket.turn),
             _ => problem,
         })?;
-        let (mut entry, event) = match self.matches.commit(&mut game, ticket.turn, &roll).await? {
-            Committed::Now(entry) => (entry, MatchEvent::Turn),
-            Committed::Before(entry) if is_retry(&entry, &job, &admitted.turn) => (entry, MatchEvent::Retry),
-            Committed::Before(_) => return Err(game.wrong_turn(ticket.turn)),
+        let (turn, resolution) = (admitted.turn.clone(), job.echo.resolution.into());
+        let is_first =
+            self.matches.declare(&mut game, Declaration { admitted, resolution, request: job.request() }).await?;
+
+        let (mut entry, record) = if game.has_had(ticket.turn) {
+            let entry = self.matches.roll(&game, ticket.turn).await?;
+            let again = job.includes(Include::Discord) && is_the_same(&entry, &job, &turn);
+            (entry, if again { run(Arc::clone(&job)).await.ok().map(Resolved::into_record) } else { None })
+        } else {
+            match self.roll_declared(&mut game, is_first.then(|| Arc::clone(&job)), run).await? {
+                (entry, Roll::Record(record)) => (entry, Some(record)),
+                (entry, Roll::Failed(_)) => (entry, None),
+            }
         };
-        self.metrics.match_event(event);
-        if let Roll::Record(record) = &roll {
-            if let MatchEvent::Turn = event {
-                self.count_roll(record);
-            }
-            if job.includes(Include::Discord) {
-                entry["discord"] = json!(discord::roll(record));
-            }
+        if !is_the_same(&entry, &job, &turn) {
+            return Err(game.wrong_turn(ticket.turn));
+        }
+        if !is_first {
+            self.metrics.match_event(MatchEvent::Retry);
+        }
+        if let Some(mut record) = record.filter(|_| job.includes(Include::Discord)) {
+            (record.turn, record.echo.label) = (Some(turn), entry["label"].as_str().map(String::from));
+            entry["discord"] = json!(discord::roll(&record));
         }
         let Ok(Failure { code, detail }) = Failure::deserialize(&entry["error"]) else { return Ok(entry) };
         let detail = format!("{detail} Its dice had begun, so turn {} is spent and logged.", ticket.turn);
         Err(Problem::at(code, "/input", detail).before_turn(game.next_turn()))
     }
 
-    async fn prepare_turn(&self, game: &Match, route: Route<'_>, mut body: Body) -> Answer<Job> {
+    /// Bad input fails here, before any secret die, and so spends no turn.
+    async fn prepare_turn(
+        &self,
+        game: &Match,
+        route: Route<'_>,
+        mut body: Body,
+        admitted: &Admitted,
+    ) -> Answer<Arc<Job>> {
         let terms = game.terms();
         if !route.ruleset.trim().eq_ignore_ascii_case(&terms.ruleset.id) {
             let detail = format!("This match is played under `{}`. Send its rolls there.", terms.ruleset.id);
@@ -64,13 +80,18 @@ impl Service {
         if body.dice.is_some() && !terms.real_dice {
             return Err(Problem::refusal("/dice", "This match takes no real dice. Leave them out."));
         }
-        let given = std::mem::replace(&mut body.house_rules, terms.house_rules.clone());
-        if given
-            .is_some_and(|given| !given.is_empty() && difference(&given.into(), &json!(terms.house_rules)).is_some())
-        {
+        let given = body.house_rules.take().filter(|given| !given.is_empty());
+        if given.is_some_and(|given| difference(&given.into(), &json!(terms.house_rules)).is_some()) {
             let detail = "The match fixed its house rules when it opened, and these differ. Leave them out.";
             return Err(Problem::refusal("/house_rules", detail));
         }
+        let job = self.job_in(game, route, body, admitted).await?;
+        job.rehearse().map(|()| job)
+    }
+
+    /// Under the rules that the match fixed, whatever its ruleset's id now gives.
+    async fn job_in(&self, game: &Match, route: Route<'_>, body: Body, admitted: &Admitted) -> Answer<Arc<Job>> {
+        let terms = game.terms();
         let found = match route.found.as_ref().ok().filter(|found| found.ruleset.stamp.digest == terms.ruleset.digest) {
             Some(found) => Found::fresh(Arc::clone(&found.ruleset)),
             None => self.rulesets.as_it_was(&terms.ruleset, self.matches.documents(game)).await?.ok_or_else(|| {
@@ -78,29 +99,54 @@ impl Service {
                 Problem::at(Code::RulesetChanged, "/match/id", detail)
             })?,
         };
-        Job::prepare(&found, found.ruleset.resolution(route.resolution)?, Kind::Roll, body)
+        let body = Body { house_rules: terms.house_rules.clone(), ..body };
+        let job = Job::prepare(&found, found.ruleset.resolution(route.resolution)?, Kind::Roll, body)?;
+        Ok(Arc::new(job.for_turn(&admitted.seed)))
     }
 
-    /// What to log. Bad input, which fails before a secret die, is logged nowhere and spends no turn.
-    fn entry(&self, job: &Job, result: Answer<Resolved>, admitted: &Admitted) -> Answer<Roll> {
-        let turn = admitted.turn.clone();
-        match result.map(Resolved::into_record) {
+    /// Rolls and logs the match's declared turn. `own` is its job, where this request declared it. Gives the entry that
+    /// the log then holds, and the same roll as it was made here.
+    pub(super) async fn roll_declared(
+        &self,
+        game: &mut Match,
+        own: Option<Arc<Job>>,
+        run: impl AsyncFnOnce(Arc<Job>) -> Answer<Resolved>,
+    ) -> Answer<(Value, Roll)> {
+        let Declaration { admitted, resolution, request } = game.declared().cloned().expect("a turn is declared");
+        let job = match own {
+            Some(job) => job,
+            None => {
+                let ruleset = &game.terms().ruleset.id;
+                let route = Route { ruleset, found: &self.rulesets.get(ruleset).await, resolution: &resolution };
+                self.job_in(game, route, Body::read(request)?, &admitted).await?
+            }
+        };
+        let Admitted { turn, seed, sides } = admitted;
+        let number = turn.turn;
+        let roll = match run(Arc::clone(&job)).await.map(Resolved::into_record) {
             Ok(mut record) => {
-                record.turn = Some(Turn { sides: admitted.sides.of(&record.trail), ..turn });
-                self.sign(job, &mut record);
-                Ok(Roll::Record(record))
+                record.turn = Some(Turn { sides: sides.of(&record.trail), ..turn });
+                self.sign(&job, &mut record);
+                Roll::Record(record)
             }
-            Err(problem) if job.draws_a_die() => {
-                let (echo, seed) = (job.echo.clone(), admitted.seed.clone());
+            Err(problem) => {
                 let error = Failure { code: problem.code, detail: problem.detail };
-                Ok(Roll::Failed(Box::new(FailedTurn { echo, source: Source::Match, seed, turn, error })))
+                Roll::Failed(Box::new(FailedTurn { echo: job.echo.clone(), source: Source::Match, seed, turn, error }))
             }
-            Err(problem) => Err(problem),
+        };
+        let Some(entry) = self.matches.commit(game, number, &roll).await? else {
+            return Ok((self.matches.roll(game, number).await?, roll));
+        };
+        self.metrics.match_event(MatchEvent::Turn);
+        if let Roll::Record(record) = &roll {
+            self.count_roll(record);
         }
+        Ok((entry, roll))
     }
 }
 
-fn is_retry(entry: &Value, job: &Job, turn: &Turn) -> bool {
+/// Whether the log's entry is the roll that this request asks for.
+fn is_the_same(entry: &Value, job: &Job, turn: &Turn) -> bool {
     let same_dice = match job.supplied() {
         Some(dice) => entry["source"] == "supplied" && entry["dice"] == json!(dice),
         None => entry["source"] == "match",

@@ -2,7 +2,8 @@
 
 use serde_json::{Map, Value, json};
 
-use super::rule_text::RuleText;
+use super::rule_table::Takes;
+use super::rule_text::{Known, RuleText};
 use crate::input::{Line, deeper, fold, split};
 use crate::words::{list, quote};
 
@@ -24,6 +25,8 @@ const COUNTS: [(&[&str], &str); 9] = [
 const TYPES: [&str; 5] = ["infantry", "cavalry", "brute", "chariot", "monster"];
 const CLASSES: [&str; 4] = ["light", "medium", "heavy", "character"];
 const STATES: [&str; 3] = ["broken", "charged", "flanked"];
+/// In words.
+const LONGEST_RULE: usize = 4;
 
 #[derive(PartialEq)]
 enum Kind {
@@ -183,7 +186,7 @@ fn text<'a>(tokens: &[Token<'a>]) -> &'a str {
 
 /// A special rule, or at the start of the line the regiment's name.
 fn free_text(tokens: &[Token], is_first: bool) -> Result<Term, String> {
-    let tokens = &tokens[..free_length(tokens)];
+    let (tokens, after) = tokens.split_at(free_length(tokens));
     let whole = text(tokens);
     if word(tokens, 0).chars().count() < 2 {
         return Err(format!(
@@ -196,10 +199,36 @@ fn free_text(tokens: &[Token], is_first: bool) -> Result<Term, String> {
     if let Some(name) = titled.map(|last| &tokens[..=last]).filter(|name| is_first && !is_a_rule(name)) {
         return Ok(("name", text(name).into(), name.len()));
     }
+    let rule = RuleText::new(whole);
+    let lacks_its_number =
+        rule.rest.is_empty() && matches!(rule.known(), Some(Known::Rule(rule)) if rule.row().takes != Takes::Nothing);
+    if lacks_its_number && figure(after).is_some_and(|(field, ..)| !CHARACTERISTICS.contains(&field)) {
+        return Err(format!(
+            "The number after {} could be its own or a count. Write `{whole} 2`, then a comma.",
+            quote(whole)
+        ));
+    }
     let (field, text) = match word(tokens, 0) {
         "using" if tokens.len() > 1 => ("active_rules", text(&tokens[1..])),
-        _ if is_first && !is_a_rule(tokens) && RuleText::new(whole).rest.is_empty() => ("name", whole),
-        _ => ("special_rules", whole),
+        _ if !is_first || !rule.rest.is_empty() || is_nearly_a_rule(&rule) => ("special_rules", whole),
+        _ if holds_more_than_a_name(tokens) => {
+            return Err(format!(
+                "{} could be a name, or hold a rule or a state. End a name with a colon, and a rule with a comma.",
+                quote(whole)
+            ));
+        }
+        _ => ("name", whole),
     };
     Ok((field, text.into(), tokens.len()))
+}
+
+/// A slip of the thumb is reported as an unknown rule, and not taken for a name.
+fn is_nearly_a_rule(rule: &RuleText) -> bool {
+    let is_near = |known: &str| strsim::osa_distance(&fold(rule.name), &fold(known)) <= known.len().div_ceil(8);
+    rule.known().is_some() || rule.nearest().is_some_and(is_near)
+}
+
+fn holds_more_than_a_name(tokens: &[Token]) -> bool {
+    let mut runs = (1..=LONGEST_RULE).flat_map(|length| tokens.windows(length));
+    keyword(&tokens[tokens.len() - 1..]).is_some() || runs.any(|run| is_a_rule(run) || STATES.contains(&word(run, 0)))
 }

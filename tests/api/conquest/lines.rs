@@ -33,6 +33,9 @@ fn a_line_is_read_as_people_type_it() {
             "Men-At-Arms: heavy infantry 3 stands R-",
             json!({"name": "Men-At-Arms", "class": "heavy", "type": "infantry", "resolve": "-"}),
         ),
+        ("Flury, 3 stands", json!({"special_rules": ["Flury"]})),
+        ("Shield Maidens: 3 stands", json!({"name": "Shield Maidens"})),
+        ("Steel Legion 3 stands", json!({"name": "Steel Legion"})),
         ("Squad 1: 3 stands", json!({"name": "Squad 1"})),
         ("Heavy Horse, 3 stands, cavalry", json!({"name": "Heavy Horse", "type": "cavalry"})),
         (
@@ -82,7 +85,12 @@ fn a_line_that_could_mean_two_things_is_refused_at_the_line() {
         ("3 stands C33", "In this line's `clash`: Found \"33\""),
         ("3 stands, Cleave 200", "In this line's `special_rules`"),
         ("3 stands, Cleave 2 Shield", "cannot be read"),
-        ("", "`stands`"),
+        ("Steel Legion Flurry, 3 stands", "End a name with a colon"),
+        ("Steel Legion broken 3 stands", "End a name with a colon"),
+        ("Household Knights cavalry 3 stands", "End a name with a colon"),
+        ("Flurry Shield 3 stands", "End a name with a colon"),
+        ("C3 Impact x2", "`Impact 2`"),
+        ("3 stands, Cleave 2 engaged", "`Cleave 2`"),
     ];
     for (line, cure) in mistakes {
         read(&server, line.into()).refused("/input/regiment", cure);

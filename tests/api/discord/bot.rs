@@ -218,6 +218,16 @@ fn a_mistake_gets_a_private_reply_with_its_place_and_cure() {
 }
 
 #[test]
+fn a_special_rule_may_start_with_a_fields_name() {
+    let unit =
+        "models 5, width 5, weapon skill 3, strength 3, toughness 3, wounds 1, initiative 3, attacks 1, leadership 7";
+    let attacker = format!("{unit}, armour light, armour piercing, Ward Save (5+)");
+    let options = json!({"ruleset": "warhammer-8", "resolution": "clash", "attacker": attacker, "defender": unit});
+    let (message, _) = Bot::start(&[]).command("roll", &options);
+    assert!(message["flags"].is_null(), "{message}");
+}
+
+#[test]
 fn a_lookup_that_outlasts_discords_patience_gets_a_reply() {
     let slow = TcpListener::bind("127.0.0.1:0").unwrap();
     let bot = Bot::start(&[("UMPIRE_RULESETS", &format!("http://{}", slow.local_addr().unwrap()))]);

@@ -108,8 +108,8 @@ fn a_script_with_long_names_and_many_steps_and_fields_fits() {
 #[test]
 fn a_callers_text_stays_text() {
     let server = Server::start();
-    let hostile = "@everyone <@1> **b** `c` ||d|| [e](https://e.example)\n# f \u{202e}\\";
-    let tamed = "@\u{200b}everyone \\<@\u{200b}1\\> \\*\\*b\\*\\* \\`c\\` \\|\\|d\\|\\| \\[e\\](https:\u{200b}//e.example) \\# f  \\\\";
+    let hostile = "1. @everyone <@1> **b** `c` ||d|| [e](https://e.example)\n# f \u{202e}\\";
+    let tamed = "1\\. @\u{200b}everyone \\<@\u{200b}1\\> \\*\\*b\\*\\* \\`c\\` \\|\\|d\\|\\| \\[e\\](https:\u{200b}//e.\u{200b}example) \\# f  \\\\";
     let fighter = json!({"name": hostile, "strength": 5, "resilience": 5});
     let body = json!({"input": {"attacker": fighter, "defender": fighter}, "label": hostile, "seed": hostile, "include": ["discord"]});
     let text = check_roll(&server.ask("confrontation-3/damage", body).ok());
@@ -125,9 +125,9 @@ fn a_callers_text_stays_text() {
 fn a_turns_message_comes_again_in_a_retry_but_is_not_logged_or_signed() {
     let server = Server::start();
     let game = Game::open(&server);
-    let roll = || game.roll(&server, 1, json!({"include": ["discord", "receipt"]})).ok();
-    let record = roll();
-    assert!(check_roll(&record).contains("Turn 1 of a match, by North") && record == roll());
+    let roll = |label| game.roll(&server, 1, json!({"include": ["discord", "receipt"], "label": label})).ok();
+    let record = roll("first");
+    assert!(check_roll(&record).contains("Turn 1 of a match, by North") && record == roll("second"));
     let logged = items(&game.log(&server)["rolls"])[0].clone();
     assert!(logged["discord"].is_null());
     assert_eq!(server.verify(&[record, logged])["valid"], true);

@@ -10,7 +10,7 @@ use super::{Game, jwks, offline};
 use crate::conquest::clash;
 use crate::rulesets::Folder;
 use crate::support::redis::{Redis, free_port};
-use crate::support::{CLASH, Reply, Server, eventually, items, signal};
+use crate::support::{CLASH, Reply, Server, assert_holds, eventually, items, signal};
 
 fn serve(url: &str) -> Server {
     Server::with(&[("UMPIRE_REDIS_URL", url)])
@@ -125,6 +125,48 @@ fn killing_an_instance_or_redis_loses_no_answered_roll_and_rolls_no_turn_twice()
         assert_eq!(log["rolls"][turn as usize - 1], record);
     }
     offline(&log, &jwks(&server), &[]).ok();
+}
+
+/// Leaves turn 1 declared but not rolled, as an instance that died there would. Its luck waits behind heavy odds.
+fn declare_and_die(redis: &Redis, other: &Server) -> (Game, Value) {
+    let (game, doomed) =
+        (Game::open(other), Server::with(&[("UMPIRE_REDIS_URL", &redis.url()), ("UMPIRE_WORKERS", "1")]));
+    let tanks =
+        vec![json!({"fire_value": 5, "penetration": 4, "casualty_value": 4, "front_armour": 9, "side_armour": 6}); 4];
+    let melee = json!({"input": {"kind": "vehicle_melee", "attackers": tanks, "defenders": tanks}}).to_string();
+    let request =
+        game.request(1, json!({"input": {"attacker": {"attacks": 400}}, "include": ["luck"], "label": "first"}));
+    let send =
+        |route: &str, body: &str| drop(doomed.try_send("POST", &format!("/v1/rulesets/{route}"), &[], body.as_bytes()));
+    let waiting =
+        |jobs| eventually("they wait", || doomed.metric("umpire_queued_jobs", &[("queue", "solves")]) >= jobs);
+    std::thread::scope(|scope| {
+        (0..12).for_each(|_| drop(scope.spawn(|| send("clash-of-armor/clash/odds", &melee))));
+        waiting(8.0);
+        scope.spawn(|| send(CLASH, &request.to_string()));
+        let state = || redis.run::<String>("HGET", (format!("umpire:match:{}", game.id), "state"));
+        eventually("the turn is declared", || state().contains("first"));
+        signal(&doomed.process, "KILL");
+    });
+    assert_eq!(game.standing(other).ok()["next_turn"], 1);
+    (game, request)
+}
+
+#[test]
+#[ignore = "needs redis-server"]
+fn a_turn_whose_dice_were_drawn_cannot_be_overtaken_or_closed_out() {
+    let redis = Redis::start();
+    let server = serve(&redis.url());
+    let (game, request) = declare_and_die(&redis, &server);
+    assert_eq!(game.roll(&server, 1, json!({"match": {"nonce": "better"}})).problem(409, "wrong_turn")["next_turn"], 2);
+    let record = server.ask(CLASH, request).ok();
+    assert!(record["label"] == "first" && record["luck"].is_object() && game.log(&server)["rolls"] == json!([record]));
+
+    let (game, _) = declare_and_die(&redis, &server);
+    game.note(&server, "North", json!({"kind": "close"})).ok();
+    let verdicts = server.post("/v1/verify", &game.log(&server)).ok();
+    assert_holds(&verdicts, json!({"valid": true, "log": {"head": {"rolls": 1, "closed": true}}}));
+    game.roll(&server, 2, json!({})).problem(409, "match_over");
 }
 
 /// Ends the callers even if the test fails.
