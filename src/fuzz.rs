@@ -38,12 +38,17 @@ fn play(found: &Found, resolution: &str, kind: Kind, mut body: Body) -> Answer<(
     Ok(())
 }
 
-/// Rolls a resolution's example, with `value` at the pointer `at`.
-fn play_example(ruleset: &str, resolution: &str, at: &str, field: &str, value: Value) {
+/// Reads a clash's example with `value` in one field. What is understood of it must be understood the same again.
+fn read_clash(ruleset: &str, at: &str, field: &str, value: Value) {
     let found = built_in(ruleset).expect("it is built in");
-    let mut input = found.ruleset.resolution(resolution).expect("it has it").examples[0].input.clone();
+    let clash = found.ruleset.resolution("clash").expect("it has a clash");
+    let read =
+        |input| Job::prepare(found, clash, Kind::Odds, Body { input, ..Body::default() }).map(|job| job.echo.input);
+    let mut input = clash.examples[0].input.clone();
     input.pointer_mut(at).expect("the example has it")[field] = value;
-    play(found, resolution, Kind::Roll, Body { input, ..Body::default() }).ok();
+    if let Ok(understood) = read(input) {
+        assert_eq!(read(Value::clone(&understood)).expect("it is read again"), understood);
+    }
 }
 
 /// A first line such as `conquest-1/clash/odds`, and then the body.
@@ -56,8 +61,8 @@ pub fn request(data: &[u8]) -> Option<()> {
 
 pub fn special_rules(data: &[u8]) -> Option<()> {
     let rules: Value = str::from_utf8(data).ok()?.split('\0').collect();
-    for (ruleset, resolution) in [("conquest-2026", "volley"), ("conquest-1", "clash"), ("old-world", "clash")] {
-        play_example(ruleset, resolution, "/attacker", "special_rules", rules.clone());
+    for ruleset in ["conquest-2026", "old-world"] {
+        read_clash(ruleset, "/attacker", "special_rules", rules.clone());
     }
     Some(())
 }
@@ -70,7 +75,7 @@ pub fn line(data: &[u8]) -> Option<()> {
     });
     let text = str::from_utf8(data).ok()?;
     SCHEMAS.iter().for_each(|schema| drop(pairs::read(text, schema, &["Armour Piercing"])));
-    play_example("conquest-2025", "clash", "", "attacker", text.into());
+    read_clash("conquest-2025", "", "attacker", text.into());
     Some(())
 }
 

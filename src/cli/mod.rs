@@ -116,7 +116,7 @@ fn serve(flags: Flags) -> io::Result<()> {
         log.json().flatten_event(true).with_span_list(false).init()
     }
     warn_of_unknown_settings();
-    if settings.keys.notice().is_some() {
+    if settings.keys.lasting().is_none() {
         tracing::info!("UMPIRE_SIGNING_KEY_FILE is not set, so receipts are signed with a key that lasts this run");
     }
     actix_web::rt::System::new().block_on(http::serve(settings))

@@ -15,7 +15,9 @@ const SPEC: &str = include_str!("../../openapi/openapi.json");
 const POLICY: &str = "default-src 'self'; img-src 'self' data:; style-src 'self' 'unsafe-inline'; base-uri 'none'; frame-ancestors 'none'";
 /// By default the page sends the document's address to an online validator.
 static PAGE: LazyLock<Arc<Config>> = LazyLock::new(|| {
-    Arc::new(Config::from("../openapi.json").validator_url("none").use_base_layout().try_it_out_enabled(true))
+    let page = Config::from("../openapi.json").validator_url("none").use_base_layout().try_it_out_enabled(true);
+    // Drawing every operation and schema at once would hold the browser for many seconds.
+    Arc::new(page.doc_expansion("none").default_models_expand_depth(-1))
 });
 
 pub fn mount(app: &mut web::ServiceConfig) {

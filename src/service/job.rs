@@ -68,11 +68,7 @@ enum Chance {
 
 impl Job {
     pub fn prepare(found: &Found, resolution: &Arc<Resolution>, kind: Kind, mut body: Body) -> Answer<Self> {
-        if values(&body.input) + body.house_rules.iter().flat_map(Map::values).map(values).sum::<usize>() > MOST_VALUES
-        {
-            let detail = format!("An input and its house rules may hold {MOST_VALUES} values. Send less in `meta`.");
-            return Err(Problem::at(Code::TooLarge, "/input", detail));
-        }
+        check_size(&body.input, body.house_rules.as_ref())?;
         let mut findings = Findings::default();
         findings.strict = body.strict;
         findings.notices.extend(found.notice());
@@ -84,6 +80,8 @@ impl Job {
         let prepared =
             rules.and_then(|rules| Some((resolution.prepare(body.input, &rules.parameters, &mut findings)?, rules)));
         let (prepared, rules) = Problem::unless(prepared, &mut findings)?;
+        // Its defaults count too, since a record's input must be good to send again.
+        check_size(&prepared.input, body.house_rules.as_ref())?;
         let echo = Echo {
             ruleset: found.ruleset.stamp.clone(),
             resolution: resolution.name,
@@ -218,6 +216,14 @@ impl Task {
         };
         Self::Roll(chance)
     }
+}
+
+fn check_size(input: &Value, house_rules: Option<&Map<String, Value>>) -> Answer<()> {
+    if house_rules.into_iter().flat_map(Map::values).chain([input]).map(values).sum::<usize>() <= MOST_VALUES {
+        return Ok(());
+    }
+    let detail = format!("An input and its house rules may hold {MOST_VALUES} values. Send less in `meta`.");
+    Err(Problem::at(Code::TooLarge, "/input", detail))
 }
 
 fn values(value: &Value) -> usize {

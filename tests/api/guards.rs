@@ -141,6 +141,8 @@ fn json_that_would_swell_in_memory_is_refused() {
     server.post("/v1/batch", &json!({"requests": [junk(200_000)]})).problem(413, "too_large");
     let results = json!(server.batch(&[junk(21_000), junk(8_000)], 2));
     assert_holds(&results, json!([{"error": {"code": "too_large"}}, {"source": "random"}]));
+    // This one passes the limit only with its defaults, and its record could then not be verified.
+    assert_eq!(server.batch(&[junk(19_990)], 1)[0]["error"]["code"], "too_large");
     assert_eq!(server.metric("umpire_reserved_bytes", &[("room", "trees")]), 0.0);
 }
 
