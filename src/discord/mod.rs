@@ -23,7 +23,7 @@ const FIELD: usize = 1024;
 const FIELDS: usize = 25;
 const EMBEDS: usize = 6000;
 
-const COLOUR: u32 = 0xB5_4A_32;
+const COLOUR: u32 = 0xB54A32;
 const NOTICES: usize = 600;
 
 /// A message of one embed, whose parts are filled in order of worth until its room runs out.
