@@ -84,6 +84,7 @@ class Trial:
             for name, request in requests.items():
                 if (status := Client(instance.port).send(*request)[0]) != (422 if "budget" in name else 200):
                     self.load.failures.append(f"{name} alone gave {status}")
+                answers += abuse.flood(instance.port, {name: request}, 5)
             answers += abuse.flood(instance.port, requests, 12)
         self.remarks.append("Answers in the floods: " + ", ".join(f"{key}: {n}" for key, n in sorted(answers.items())))
 
