@@ -30,7 +30,7 @@ services:
     secrets: [signing-key.json, verify-keys.json]
     ports: ["127.0.0.1:8080:8080"]
     networks: [front, store, metrics]
-    mem_limit: 512m
+    mem_limit: 768m
     # It takes up to 25 seconds to finish the requests in hand.
     stop_grace_period: 30s
     # Not service_healthy: all but matches works while Redis loads.
@@ -65,7 +65,7 @@ services:
       - prometheus:/prometheus
     ports: ["127.0.0.1:9090:9090"]
     networks: [metrics]
-    mem_limit: 512m
+    mem_limit: 768m
 
   caddy:
     <<: *confined
@@ -81,7 +81,7 @@ services:
     tmpfs: [/config]
     ports: ["80:80", "443:443", "443:443/udp"]
     networks: [front]
-    mem_limit: 512m
+    mem_limit: 768m
     stop_grace_period: 30s
 
 networks:

@@ -92,7 +92,7 @@ spec:
               cpu: 500m
               memory: 256Mi
             limits:
-              memory: 512Mi
+              memory: 768Mi
           securityContext:
             allowPrivilegeEscalation: false
             readOnlyRootFilesystem: true
