@@ -65,7 +65,7 @@ services:
       - prometheus:/prometheus
     ports: ["127.0.0.1:9090:9090"]
     networks: [metrics]
-    mem_limit: 768m
+    mem_limit: 512m
 
   caddy:
     <<: *confined
@@ -81,7 +81,7 @@ services:
     tmpfs: [/config]
     ports: ["80:80", "443:443", "443:443/udp"]
     networks: [front]
-    mem_limit: 768m
+    mem_limit: 512m
     stop_grace_period: 30s
 
 networks:
