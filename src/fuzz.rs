@@ -42,12 +42,14 @@ fn play(found: &Found, resolution: &str, kind: Kind, mut body: Body) -> Answer<(
 fn read_clash(ruleset: &str, at: &str, field: &str, value: Value) {
     let found = built_in(ruleset).expect("it is built in");
     let clash = found.ruleset.resolution("clash").expect("it has a clash");
-    let read =
-        |input| Job::prepare(found, clash, Kind::Odds, Body { input, ..Body::default() }).map(|job| job.echo.input);
+    let read = |input: &Value| {
+        let body = Body { input: input.into(), ..Body::default() };
+        Job::prepare(found, clash, Kind::Odds, body).map(|job| job.echo.input.value())
+    };
     let mut input = clash.examples[0].input.clone();
     input.pointer_mut(at).expect("the example has it")[field] = value;
-    if let Ok(understood) = read(input) {
-        assert_eq!(read(Value::clone(&understood)).expect("it is read again"), understood);
+    if let Ok(understood) = read(&input) {
+        assert_eq!(read(&understood).expect("it is read again"), understood);
     }
 }
 
@@ -86,7 +88,7 @@ pub fn ruleset(data: &[u8]) -> Option<()> {
     let found = Found::fresh(Arc::new(chain::read("fuzz", fetch).map_err(|mistakes| mistakes.to_string()).ok()??));
     for (resolution, kind) in found.ruleset.resolutions().iter().flat_map(|one| [(one, Kind::Roll), (one, Kind::Odds)])
     {
-        let body = Body { input: resolution.examples[0].input.clone(), ..Body::default() };
+        let body = Body { input: (&resolution.examples[0].input).into(), ..Body::default() };
         play(&found, resolution.name, kind, body).ok();
     }
     Some(())

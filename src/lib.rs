@@ -5,6 +5,8 @@
 // Each module imports only from those above it. All down to `receipts` is pure: no I/O, no async, no clock.
 mod words;
 
+mod json;
+
 mod schema;
 
 mod dice;

@@ -1,6 +1,5 @@
 //! Prometheus metrics. Labels come from route patterns and known ids, never from a caller's text.
 
-use std::collections::BTreeMap;
 use std::time::Duration;
 
 use prometheus::core::Collector;
@@ -113,14 +112,13 @@ impl Metrics {
     }
 
     pub fn dice(&self, record: &Record) {
-        let mut counts = BTreeMap::new();
-        for die in record.trail.iter().flat_map(|entry| &entry.dice) {
-            *counts.entry((die.sides, die.face)).or_insert(0) += 1;
-        }
-        for ((sides, face), count) in counts {
-            self.dice
-                .with_label_values(&[<&str>::from(record.source), &sides.to_string(), &face.to_string()])
-                .inc_by(count);
+        let mut dice: Vec<_> =
+            record.trail.iter().flat_map(|entry| &entry.dice).map(|die| [die.sides, die.face]).collect();
+        dice.sort_unstable_by_key(|&die| u16::from_be_bytes(die));
+        let (mut sides, mut face) = (itoa::Buffer::new(), itoa::Buffer::new());
+        for alike in dice.chunk_by(PartialEq::eq) {
+            let labels = [record.source.into(), sides.format(alike[0][0]), face.format(alike[0][1])];
+            self.dice.with_label_values(&labels).inc_by(alike.len() as u64);
         }
     }
 

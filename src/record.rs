@@ -6,8 +6,9 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use utoipa::ToSchema;
 
-use crate::engine::{Distribution, Entry, Luck};
+use crate::engine::{Distribution, Entry, Luck, Outcome};
 use crate::input::Notice;
+use crate::json::Written;
 use crate::message::Message;
 
 /// The rules that an answer was made under.
@@ -59,7 +60,7 @@ pub struct Echo {
     pub resolution: &'static str,
     /// The input as understood: defaults filled in, spellings made canonical.
     #[schema(value_type = Object)]
-    pub input: std::sync::Arc<Value>,
+    pub input: Written,
     #[schema(value_type = Option<Object>)]
     #[serde(skip_serializing_if = "Option::is_none")]
     pub house_rules: Option<Map<String, Value>>,
@@ -83,7 +84,7 @@ pub struct Record {
     pub dice: Vec<u8>,
     pub trail: Vec<Entry>,
     #[schema(value_type = Object)]
-    pub outcome: Map<String, Value>,
+    pub outcome: Outcome,
     pub summary: String,
     pub notices: Vec<Notice>,
     /// With `include: ["luck"]`: for each numeric outcome field, the chance of a lower, an equal and a higher value.

@@ -1,20 +1,25 @@
 //! Small pieces of English for trails, summaries and errors.
 
-use std::fmt::Display;
+use std::fmt::{Display, Write};
 
 /// "1 hit", "2 hits".
 pub fn count(n: i32, noun: &str) -> String {
-    match (n, noun) {
-        (1, _) => format!("1 {noun}"),
-        (_, "die") => format!("{n} dice"),
-        _ if noun.ends_with('s') => format!("{n} {noun}es"),
-        _ => format!("{n} {noun}s"),
-    }
+    let (stem, ending) = match (n, noun) {
+        (1, _) => (noun, ""),
+        (_, "die") => ("dice", ""),
+        _ => (noun, if noun.ends_with('s') { "es" } else { "s" }),
+    };
+    [itoa::Buffer::new().format(n), " ", stem, ending].concat()
 }
 
 /// The items with commas between them.
 pub fn list(items: impl IntoIterator<Item = impl Display>) -> String {
-    items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(", ")
+    let mut text = String::new();
+    for (index, item) in items.into_iter().enumerate() {
+        text += if index == 0 { "" } else { ", " };
+        write!(text, "{item}").expect("a string takes any text");
+    }
+    text
 }
 
 /// The items of "3,4" or "3 4".

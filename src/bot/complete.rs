@@ -33,8 +33,9 @@ pub async fn choices(service: &Service, interaction: &Interaction) -> Vec<Choice
 fn matching(all: Vec<Choice>, typed: &str) -> Vec<Choice> {
     let folded = fold(typed);
     let near = nearest(typed, all.iter().map(|choice| choice.value.as_str())).map(Choice::of);
-    let mut found: Vec<Choice> = all.into_iter().filter(|choice| fold(&choice.name).contains(&folded)).collect();
-    found.sort_by_key(|choice| !fold(&choice.name).starts_with(&folded));
+    let mut found: Vec<Choice> =
+        all.into_iter().filter(|choice| fold(&choice.name).contains(folded.as_str())).collect();
+    found.sort_by_key(|choice| !fold(&choice.name).starts_with(folded.as_str()));
     if found.is_empty() { near.into_iter().collect() } else { found }
 }
 

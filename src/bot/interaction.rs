@@ -62,7 +62,7 @@ pub enum Purpose {
 impl Interaction {
     pub fn parse(bytes: &[u8]) -> Answer<Self> {
         // serde's own message could quote the token.
-        let interaction = Self::deserialize(json(bytes)?.value).ok();
+        let interaction = Self::deserialize(&json(bytes)?.value).ok();
         interaction.filter(|read| read.kind != 2 || !read.token.is_empty()).ok_or_else(|| {
             Problem::refusal("", "This is not an interaction with a `type`, an `id` and a `token`. Send Discord's own.")
         })

@@ -74,7 +74,7 @@ fn put(object: &mut Map<String, Value>, item: &str, schema: &Value, rules: &[&st
     // Armour Piercing is a rule and not a kind of armour, and so is a name with a bracket after it.
     let is_a_rule = |&(name, _, text): &(&str, _, &str)| {
         let mut longer = rules.iter().map(|rule| fold(rule)).filter(|rule| rule.len() > fold(name).len());
-        as_a_rule.is_some() && (text.starts_with('(') || longer.any(|rule| fold(item).starts_with(&rule)))
+        as_a_rule.is_some() && (text.starts_with('(') || longer.any(|rule| fold(item).starts_with(rule.as_str())))
     };
     let field = field(item, schema).filter(|field| !is_a_rule(field));
     // An unknown name goes on as it is, for the reader to refuse with the nearest one.

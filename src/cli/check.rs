@@ -63,15 +63,15 @@ fn check(path: &Path) -> Result<String, Vec<String>> {
 
 /// `unsolved` counts the examples that roll but have no odds.
 fn faults(found: &Found, resolution: &Resolution, example: &Example, unsolved: &mut i32) -> Vec<Fault> {
-    let record = match answer(found, resolution.name, Kind::Roll, json!({"input": example.input, "dice": example.dice}))
-    {
-        Ok(resolved) => resolved.into_record(),
-        Err(problem) => return problem.errors,
-    };
+    let outcome =
+        match answer(found, resolution.name, Kind::Roll, json!({"input": example.input, "dice": example.dice})) {
+            Ok(resolved) => resolved.into_record().outcome.values(),
+            Err(problem) => return problem.errors,
+        };
     let (_, schema) = resolution.standalone_schemas();
     let fields = || schema["properties"].as_object().into_iter().flatten().map(|(field, _)| field.as_str());
     let differs = |(field, wanted): (&String, &Value)| {
-        let detail = match record.outcome.get(field) {
+        let detail = match outcome.get(field) {
             _ if fields().all(|known| known != field) => {
                 format!("There is no such field. {}", suggest(field, fields().collect::<Vec<_>>()))
             }

@@ -5,12 +5,13 @@ use std::io;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::play::explain;
 use super::{input, keys, print};
 use crate::engine::Budget;
 use crate::input::Parsed;
+use crate::json::Json;
 use crate::matches::Audit;
 use crate::problem::{Answer, Code, Objection, Problem};
 use crate::rulesets::{File, Found, built_in};
@@ -82,14 +83,12 @@ impl Verify {
 fn as_a_request(bytes: &[u8]) -> Answer<Parsed> {
     let Parsed { value, mut repeated } = json(bytes).or_else(|problem| lines(bytes).ok_or(problem))?;
     let (records, at) = match value {
-        Value::Object(ref body) if body.contains_key("rolls") || body.contains_key("records") => {
-            return Ok(Parsed { value, repeated });
-        }
-        Value::Array(_) => (value, "/records"),
-        one => (json!([one]), "/records/0"),
+        _ if value.get("rolls").or(value.get("records")).is_some() => return Ok(Parsed { value, repeated }),
+        Json::List(_) => (value, "/records"),
+        one => (Json::List(vec![one]), "/records/0"),
     };
     repeated.iter_mut().for_each(|fault| fault.pointer.insert_str(0, at));
-    Ok(Parsed { value: json!({ "records": records }), repeated })
+    Ok(Parsed { value: Json::Object(vec![("records".into(), records)]), repeated })
 }
 
 /// A list of each line's record or bare receipt.

@@ -30,14 +30,14 @@ impl<'a> Faces<'a> {
 
 /// The top few words are skipped: they would favour the low faces.
 fn face(word: u32, sides: u8) -> Option<u8> {
-    const WORDS: u64 = 1 << 32;
-    let (word, sides) = (u64::from(word), u64::from(sides));
-    (word < WORDS - WORDS % sides).then_some((word % sides) as u8 + 1)
+    let sides = u32::from(sides);
+    let uneven = sides.wrapping_neg() % sides; // 2³² mod `sides`
+    (word <= u32::MAX - uneven).then_some((word % sides) as u8 + 1)
 }
 
 /// 128 unpredictable bits, in hex.
 pub fn draw_seed() -> String {
-    format!("{:032x}", rand::rng().random::<u128>())
+    hex::encode(rand::rng().random::<[u8; 16]>())
 }
 
 #[cfg(test)]

@@ -42,7 +42,8 @@ pub fn roll(record: &Record) -> Message {
 }
 
 fn totals(record: &Record) -> Vec<String> {
-    let scalars = record.outcome.iter().filter(|(field, value)| match value {
+    let outcome = record.outcome.values();
+    let scalars = outcome.iter().filter(|(field, value)| match value {
         Value::Bool(true) => *field != "allowed",
         other => other.is_boolean() || other.is_number() || other.is_string(),
     });
@@ -54,8 +55,8 @@ fn totals(record: &Record) -> Vec<String> {
 
 fn luck(record: &Record) -> String {
     let all = record.luck.iter().flatten().filter(|(_, luck)| luck.equal < 1.0);
-    let mut all: Vec<_> = all.collect();
-    all.sort_by_key(|(field, _)| (rank(field), record.outcome.keys().position(|key| key == *field)));
+    let (mut all, outcome): (Vec<_>, _) = (all.collect(), record.outcome.values());
+    all.sort_by_key(|(field, _)| (rank(field), outcome.keys().position(|key| key == *field)));
     let lines = all.iter().take(4).map(|(field, luck)| {
         let name = escape(&spaced(**field), LONGEST_NAME / 2);
         format!("{name}: {} of rolls give less, {} more", percent(luck.lower), percent(luck.higher))

@@ -22,12 +22,12 @@ impl Budget {
     pub const TURN_DICE: u64 = 20_000;
 
     pub(super) fn spend_dice(&mut self, dice: usize) -> Result<(), Halt> {
-        spend(&mut self.dice, dice).ok_or(Halt::TooManyDice)
+        if spend(&mut self.dice, dice) { Ok(()) } else { Err(Halt::TooManyDice) }
     }
 
     #[inline]
     pub(super) fn spend_work(&mut self, units: usize) -> Result<(), Halt> {
-        spend(&mut self.work, units).ok_or(Halt::TooMuchWork)
+        if spend(&mut self.work, units) { Ok(()) } else { Err(Halt::TooMuchWork) }
     }
 
     /// Runs `job` with `reserve` held back.
@@ -41,8 +41,8 @@ impl Budget {
 }
 
 #[inline]
-fn spend(left: &mut u64, amount: usize) -> Option<()> {
+fn spend(left: &mut u64, amount: usize) -> bool {
     let after = left.checked_sub(amount as u64);
     *left = after.unwrap_or(0);
-    after.map(drop)
+    after.is_some()
 }

@@ -5,11 +5,11 @@ use super::State;
 /// What a face means.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Reading<V = ()> {
-    /// The die's `result` in the trail.
-    pub word: &'static str,
     /// What the face is worth to the side that rolled it.
     pub successes: i32,
     pub value: V,
+    /// The die's `result` in the trail.
+    pub word: &'static str,
 }
 
 impl Reading {

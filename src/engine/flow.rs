@@ -4,26 +4,17 @@ use std::cell::RefCell;
 
 use rustc_hash::FxHashMap;
 use serde::Serialize;
-use serde::de::DeserializeOwned;
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 
 use super::driver::Driver;
-use super::solver::fits;
-use super::{Dice, Die, Distribution, Entry, Field, Halt, LARGEST_POOL, NEGLIGIBLE, State, Step, Stop, Tally};
+use super::merged::Merged;
+use super::{Dice, Die, Distribution, Entry, Field, Halt, LARGEST_POOL, NEGLIGIBLE, Outcome, State, Step, Stop, Tally};
+use crate::json::Written;
 
 /// Once a run halts its flows are empty, so the steps that remain do nothing.
 pub struct Flow<'r, 'a, S> {
     dice: &'r RefCell<Dice<'a>>,
     states: Vec<(S, f64)>,
-}
-
-/// The fields that a roll has reported so far.
-pub struct Outcome<'a>(&'a Map<String, Value>);
-
-impl Outcome<'_> {
-    pub fn get<T: DeserializeOwned + Default>(&self, field: Field<T>) -> T {
-        self.0.get(field.column.name).and_then(|value| T::deserialize(value).ok()).unwrap_or_default()
-    }
 }
 
 /// The results of a smaller procedure, by key. See [`Flow::recall`].
@@ -35,9 +26,6 @@ impl<K, R> Solved<K, R> {
     }
 }
 
-/// The hasher is fixed, so sums are taken in the same order on every run.
-type Merged<S> = FxHashMap<S, f64>;
-
 impl<'r, 'a> Flow<'r, 'a, ()> {
     pub(super) fn start(dice: &'r RefCell<Dice<'a>>) -> Self {
         Self { dice, states: vec![((), 1.0)] }
@@ -46,10 +34,10 @@ impl<'r, 'a> Flow<'r, 'a, ()> {
 
 impl<'r, 'a, S: State> Flow<'r, 'a, S> {
     /// The flow that follows this one, or an empty one if the run has halted.
-    fn next<T>(&self, states: Result<impl IntoIterator<Item = (T, f64)>, Halt>) -> Flow<'r, 'a, T> {
+    fn next<T>(&self, states: Result<Vec<(T, f64)>, Halt>) -> Flow<'r, 'a, T> {
         let halt = &mut self.dice.borrow_mut().halt;
         let states = match states {
-            Ok(states) if halt.is_none() => states.into_iter().collect(),
+            Ok(states) if halt.is_none() => states,
             Ok(_) => Vec::new(),
             Err(why) => {
                 halt.get_or_insert(why);
@@ -107,14 +95,14 @@ impl<'r, 'a, S: State> Flow<'r, 'a, S> {
 
     /// Takes each state through `round` for as long as `again` holds. Endless ties end by becoming negligible.
     pub fn repeat(mut self, again: impl Fn(&S) -> bool, round: impl Fn(Self) -> Self) -> Self {
-        let mut done = Merged::default();
+        let mut done = Merged::new();
         loop {
             for (state, chance) in self.states.extract_if(.., |(state, _)| !again(state)) {
-                *done.entry(state).or_default() += chance;
+                done.add(state, chance);
             }
-            let room = fits::<S>(done.len());
+            let room = done.fits();
             if self.states.is_empty() || room.is_err() {
-                return self.next(room.map(|()| done));
+                return self.next(room.map(|()| done.states));
             }
             self = round(self);
         }
@@ -162,18 +150,18 @@ impl<'r, 'a, S: State> Flow<'r, 'a, S> {
         procedure: impl Fn(&K, Flow<'r, 'a, ()>) -> Flow<'r, 'a, R>,
         join: impl Fn(&S, &R) -> T,
     ) -> Flow<'r, 'a, T> {
-        let (mut solved, mut after) = (solved.0.borrow_mut(), Merged::default());
+        let (mut solved, mut after) = (solved.0.borrow_mut(), Merged::new());
         let joined = self.states.iter().try_for_each(|(state, chance)| {
             let results =
                 solved.entry(key(state)).or_insert_with_key(|key| self.apart(parts, |flow| procedure(key, flow)));
             let likely = results.iter().take_while(|(_, p)| chance * p >= NEGLIGIBLE);
-            let joins = likely.map(|(result, p)| *after.entry(join(state, result)).or_default() += chance * p).count();
+            let joins = likely.map(|(result, p)| after.add(join(state, result), chance * p)).count();
             if let Driver::Solver(solver) = &mut self.dice.borrow_mut().driver {
                 solver.charge::<T>(1 + joins)?;
             }
-            fits::<T>(after.len())
+            after.fits()
         });
-        self.next(joined.map(|()| after))
+        self.next(joined.map(|()| after.states))
     }
 
     /// Runs `procedure` with an outcome of its own, and gives its results, likeliest first.
@@ -182,15 +170,15 @@ impl<'r, 'a, S: State> Flow<'r, 'a, S> {
         parts: Option<Field<Vec<Value>>>,
         procedure: impl FnOnce(Flow<'r, 'a, ()>) -> Flow<'r, 'a, R>,
     ) -> Vec<(R, f64)> {
-        let mut outer = Map::new();
+        let mut outer = Outcome::default();
         self.with_outcome(|outcome| std::mem::swap(outcome, &mut outer));
         self.dice.borrow_mut().calls += 1;
-        let mut results = procedure(self.next(Ok([((), 1.0)]))).states;
+        let mut results = procedure(self.next(Ok(vec![((), 1.0)]))).states;
         self.dice.borrow_mut().calls -= 1;
         self.with_outcome(|outcome| {
             let part = std::mem::replace(outcome, outer);
-            if let Some(Value::Array(list)) = parts.map(|parts| outcome.entry(parts.column.name).or_insert(json!([]))) {
-                list.push(part.into());
+            if let Some(parts) = parts {
+                outcome.add_part(parts.column.name, &part);
             }
         });
         results.sort_by(|a, b| b.1.total_cmp(&a.1));
@@ -209,13 +197,13 @@ impl<'r, 'a, S: State> Flow<'r, 'a, S> {
         if self.states.is_empty() || !self.wants(field) {
             return self;
         }
-        let mut chances: Merged<Option<V>> = Merged::default();
+        let mut chances: Merged<Option<V>> = Merged::new();
         for (state, chance) in &self.states {
-            *chances.entry(value(state).into()).or_default() += chance;
+            chances.add(value(state).into(), *chance);
         }
         let Dice { driver, halt, .. } = &mut *self.dice.borrow_mut();
         let Driver::Solver(solver) = driver else { return self };
-        let rows = chances.into_iter().map(|(value, chance)| (json!(value), chance)).collect();
+        let rows = chances.states.into_iter().map(|(value, chance)| (json!(value), chance)).collect();
         match solver.charge::<V>(self.states.len() / 2).and_then(|()| Distribution::new(rows)) {
             Ok(found) => {
                 if let Some((_, slot)) = solver.wanted.iter_mut().find(|(name, _)| *name == field.column.name) {
@@ -235,7 +223,7 @@ impl<'r, 'a, S: State> Flow<'r, 'a, S> {
     pub fn show<V: Serialize, O: Into<Option<V>>>(self, field: Field<V>, value: impl Fn(&S) -> O) -> Self {
         self.with_outcome(|outcome| {
             if let Some(value) = self.states.first().and_then(|(state, _)| value(state).into()) {
-                outcome.insert(field.column.name.into(), json!(value));
+                outcome.set(field.column.name, Written::of(&value));
             }
         });
         self
@@ -260,9 +248,9 @@ impl<'r, 'a, S: State> Flow<'r, 'a, S> {
     }
 
     /// Ends a procedure with its result in one line.
-    pub fn summarise(self, summary: impl FnOnce(&S, Outcome) -> String) {
+    pub fn summarise(self, summary: impl FnOnce(&S, &Outcome) -> String) {
         if let (Driver::Roller(roller), Some((state, _))) = (&mut self.dice.borrow_mut().driver, self.states.first()) {
-            roller.rolled.summary = summary(state, Outcome(&roller.rolled.outcome));
+            roller.rolled.summary = summary(state, &roller.rolled.outcome);
         }
     }
 
@@ -270,7 +258,7 @@ impl<'r, 'a, S: State> Flow<'r, 'a, S> {
         matches!(self.dice.borrow().driver, Driver::Roller(_))
     }
 
-    fn with_outcome(&self, change: impl FnOnce(&mut Map<String, Value>)) {
+    fn with_outcome(&self, change: impl FnOnce(&mut Outcome)) {
         if let Driver::Roller(roller) = &mut self.dice.borrow_mut().driver {
             change(&mut roller.rolled.outcome);
         }
@@ -281,8 +269,8 @@ fn walk<S, T: State>(
     states: &[(S, f64)],
     dice: &mut Dice,
     step: impl Fn(&S, &mut Dice) -> Step<T>,
-) -> Result<Merged<T>, Halt> {
-    let mut after = Merged::default();
+) -> Result<Vec<(T, f64)>, Halt> {
+    let mut after = Merged::new();
     for (state, chance) in states {
         loop {
             if let Driver::Solver(solver) = &mut dice.driver {
@@ -297,15 +285,15 @@ fn walk<S, T: State>(
                 }
             };
             match result {
-                Ok(next) => *after.entry(next).or_default() += chance,
+                Ok(next) => after.add(next, chance),
                 Err(Stop::Negligible) => {}
                 Err(Stop::Halt(why)) => return Err(*why),
             }
-            fits::<T>(after.len())?;
+            after.fits()?;
             if !more {
                 break;
             }
         }
     }
-    Ok(after)
+    Ok(after.states)
 }

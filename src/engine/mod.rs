@@ -6,7 +6,9 @@ mod die;
 mod driver;
 mod field;
 mod flow;
+mod merged;
 mod odds;
+mod outcome;
 mod roller;
 mod solver;
 mod table;
@@ -14,13 +16,15 @@ mod table;
 mod tests;
 mod throw;
 mod trail;
+mod weights;
 
 pub use budget::{Budget, LARGEST_POOL};
 pub use die::{Die, Reading, Reroll, Tally, d};
 pub use driver::{Dice, Log, Procedure, roll, solve};
 pub use field::{Column, Field, columns, outcome_schema};
-pub use flow::{Flow, Outcome, Solved};
+pub use flow::{Flow, Solved};
 pub use odds::{Chance, Distribution, Luck};
+pub use outcome::Outcome;
 pub use roller::Needed;
 pub use throw::Throw;
 pub use trail::{Entry, RolledDie, Target, is_opposing};
@@ -64,6 +68,7 @@ pub enum Halt {
 }
 
 impl From<Halt> for Stop {
+    #[cold]
     fn from(halt: Halt) -> Self {
         Self::Halt(Box::new(halt))
     }

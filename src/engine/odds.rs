@@ -46,7 +46,7 @@ pub struct Luck {
 
 impl Distribution {
     pub(super) fn new(mut rows: Vec<(Value, f64)>) -> Result<Self, Halt> {
-        rows.sort_by(|a, b| order(&a.0, &b.0));
+        rows.sort_by_cached_key(|(value, _)| order(value));
         let total: f64 = rows.iter().rev().map(|(_, p)| p).sum();
         if (1.0 - total).abs() > LARGEST_LOSS {
             return Err(Halt::TooMuchWork);
@@ -94,6 +94,9 @@ fn magnitude(value: &Value) -> Option<f64> {
     value.as_f64().or(value.as_bool().map(f64::from))
 }
 
-fn order(a: &Value, b: &Value) -> Ordering {
-    (magnitude(a), a.as_str()).partial_cmp(&(magnitude(b), b.as_str())).unwrap_or(Ordering::Equal)
+/// `null` comes first, then names by the alphabet, then numbers.
+fn order(value: &Value) -> (Option<i64>, Option<Box<str>>) {
+    // The bits of a float sort as it does, once those of a negative one are turned over.
+    let rank = |number: f64| if number < 0.0 { !(-number).to_bits() as i64 } else { number.abs().to_bits() as i64 };
+    (magnitude(value).map(rank), value.as_str().map(Box::from))
 }

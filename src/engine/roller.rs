@@ -1,12 +1,11 @@
 //! The driver that carries one state, takes real faces and writes the trail.
 
 use serde::Serialize;
-use serde_json::{Map, Value};
 use utoipa::ToSchema;
 
-use super::table::Weights;
 use super::trail::RolledDie;
-use super::{Budget, Die, Entry, Halt, Reroll, Tally, Target};
+use super::weights::Weights;
+use super::{Budget, Die, Entry, Halt, Outcome, Reroll, Tally, Target};
 use crate::dice::Faces;
 
 /// The dice to roll next.
@@ -30,7 +29,7 @@ pub struct Needed {
 pub struct Rolled {
     pub dice: Vec<u8>,
     pub trail: Vec<Entry>,
-    pub outcome: Map<String, Value>,
+    pub outcome: Outcome,
     pub summary: String,
 }
 
@@ -44,7 +43,8 @@ pub struct Roller<'a> {
 
 impl<'a> Roller<'a> {
     pub fn new(faces: Faces<'a>, budget: &'a mut Budget) -> Self {
-        Self { faces, budget, rolled: Rolled::default(), open: false }
+        let rolled = Rolled { dice: Vec::with_capacity(64), trail: Vec::with_capacity(8), ..Rolled::default() };
+        Self { faces, budget, rolled, open: false }
     }
 
     pub fn tell(&mut self, entry: Entry) -> Result<(), Halt> {
@@ -56,7 +56,7 @@ impl<'a> Roller<'a> {
 
     pub fn conclude(&mut self, text: impl FnOnce(i32) -> String) {
         if let Some(entry) = self.rolled.trail.last_mut().filter(|_| self.open) {
-            entry.text = format!("{}: {}", entry.text, text(entry.successes.unwrap_or(0)));
+            entry.text.extend([": ", &text(entry.successes.unwrap_or(0))]);
         }
     }
 
@@ -73,6 +73,7 @@ impl<'a> Roller<'a> {
             return Ok(start);
         }
         let mut entry = describe();
+        entry.dice.reserve(count as usize);
         let mut finals = Vec::with_capacity(count as usize);
         let mut rerolls = Vec::new();
         let mut spent = false;

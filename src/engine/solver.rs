@@ -7,17 +7,17 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::table::{Spread, Table, Tables, Weights};
-use super::{Budget, Die, Distribution, Halt, NEGLIGIBLE, State, Step, Stop, Tally};
+use super::table::{Pools, Table};
+use super::weights::Weights;
+use super::{Budget, Die, Distribution, Halt, NEGLIGIBLE, Step, Stop, Tally};
 
-/// These two bound the memory of a solve, as the budget bounds its time.
-const MOST_STATE_BYTES: usize = 20 << 20;
+/// Bounds the memory of a solve's tables.
 const MOST_TABLE_ENTRIES: usize = 1_500_000;
 
 /// Finding a table takes about as long as this many plain units.
 const LOOKUP: usize = 4;
 
-type Cache<V, T> = FxHashMap<(Weights<V>, T), Tables<T>>;
+type Cache<V, T> = FxHashMap<Weights<V>, Pools<V, T>>;
 
 /// The answer that one `pool` call of the running step gives on this run.
 struct Choice {
@@ -82,8 +82,7 @@ impl<'a> Solver<'a> {
             return Ok(start);
         }
         if self.depth == self.path.len() {
-            let table = self.table(Weights::of(die), count as usize, start)?;
-            self.path.push(Choice { at: 0, len: table.len(), table });
+            self.choose(die, count as usize, start)?;
         }
         let choice = &mut self.path[self.depth];
         self.depth += 1;
@@ -97,40 +96,22 @@ impl<'a> Solver<'a> {
         Ok(tally.clone())
     }
 
-    fn table<V: State, T: Tally<V>>(&mut self, die: Weights<V>, count: usize, start: T) -> Result<Rc<Table<T>>, Halt> {
+    /// Adds a pool to the path, at its likeliest answer.
+    #[inline(never)]
+    fn choose<D: Die, T: Tally<D::Value>>(&mut self, die: &D, count: usize, start: T) -> Step<()> {
         self.budget.spend_work(LOOKUP)?;
-        let cache = self.caches.entry(TypeId::of::<Cache<V, T>>()).or_insert_with(|| Box::<Cache<V, T>>::default());
-        let cache: &mut Cache<V, T> = cache.downcast_mut().expect("a cache is filed under its own type");
-        let key = (die, start);
-        if !cache.contains_key(&key) {
-            cache.insert(key.clone(), Tables::new(key.1.clone()));
-        }
-        cache.get_mut(&key).expect("it was just put there").get(&key.0, count, self.budget, &mut self.room)
+        let cache = self.caches.entry(TypeId::of::<Cache<D::Value, T>>());
+        let cache = cache.or_insert_with(|| Box::<Cache<D::Value, T>>::default());
+        let cache: &mut Cache<D::Value, T> = cache.downcast_mut().expect("a cache is filed under its own type");
+        let pools = cache.entry(Weights::of(die)).or_insert_with_key(|die| Pools::new(die.clone()));
+        let table = pools.table(start, count, self.budget, &mut self.room)?;
+        self.path.push(Choice { at: 0, len: table.len(), table });
+        Ok(())
     }
 
-    /// Rolls every state's pool at once, die by die: a state joins when as many dice are left as it has to roll.
-    pub fn pour<D: Die, T: Tally<D::Value>>(
-        &mut self,
-        die: &D,
-        mut pools: Vec<(i32, T, f64)>,
-    ) -> Result<Vec<(T, f64)>, Halt> {
+    /// Rolls every state's pool at once. Each has a count, a starting tally and a chance.
+    pub fn pour<D: Die, T: Tally<D::Value>>(&mut self, die: &D, pools: Vec<(i32, T, f64)>) -> Result<Table<T>, Halt> {
         self.charge::<T>(pools.len())?;
-        let die = Weights::of(die);
-        pools.sort_by_key(|&(count, ..)| count);
-        let mut spread = Spread::default();
-        for left in (0..=pools.last().map_or(0, |&(count, ..)| count.max(0))).rev() {
-            while let Some((_, start, chance)) = pools.pop_if(|(count, ..)| (*count).max(0) == left) {
-                *spread.entry((start, false)).or_default() += chance;
-            }
-            if left > 0 {
-                spread = die.grow(&spread, self.budget)?;
-            }
-        }
-        Ok(spread.into_iter().map(|((tally, _), chance)| (tally, chance)).collect())
+        Pools::new(Weights::of(die)).pour(pools, self.budget, MOST_TABLE_ENTRIES)
     }
-}
-
-#[inline]
-pub fn fits<S>(states: usize) -> Result<(), Halt> {
-    if states * size_of::<(S, f64)>() > MOST_STATE_BYTES { Err(Halt::TooMuchWork) } else { Ok(()) }
 }

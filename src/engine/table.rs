@@ -1,133 +1,179 @@
-//! The chances of one die, and of a pool as it grows die by die.
+//! The chances of a pool, as it grows die by die.
 
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::solver::fits;
-use super::{Budget, Die, Halt, NEGLIGIBLE, Reading, Reroll, State, Tally};
-
-/// One way for a die to end up.
-#[derive(Clone, PartialEq, Eq, Hash)]
-struct Way<V> {
-    reading: Reading<V>,
-    /// Whether the pool's single re-roll is gone after it.
-    spent: bool,
-    /// Out of sides², which covers a re-roll.
-    weight: u32,
-}
-
-/// A die's ways to end up, before and after the pool's single re-roll is spent. Equal dice share their tables.
-#[derive(Clone, PartialEq, Eq, Hash)]
-pub struct Weights<V> {
-    ways: [Vec<Way<V>>; 2],
-    total: u32,
-}
-
-/// Tallies with their chances, each with whether the single re-roll is spent.
-pub type Spread<T> = FxHashMap<(T, bool), f64>;
-
-impl<V: State> Weights<V> {
-    pub fn of(die: &impl Die<Value = V>) -> Self {
-        let fresh = ways(die, false);
-        let spent = if fresh.iter().any(|way| way.spent) { ways(die, true) } else { Vec::new() };
-        Self { ways: [fresh, spent], total: u32::from(die.sides()).pow(2) }
-    }
-
-    /// `spread` after one more die.
-    pub fn grow<T: Tally<V>>(&self, spread: &Spread<T>, budget: &mut Budget) -> Result<Spread<T>, Halt> {
-        budget.spend_work(1 + spread.len() * self.ways[0].len())?;
-        let mut next = Spread::with_capacity_and_hasher(spread.len() + 4, Default::default());
-        let share = 1.0 / f64::from(self.total);
-        for ((tally, spent), &chance) in spread.iter().filter(|(_, chance)| **chance >= NEGLIGIBLE) {
-            for way in &self.ways[usize::from(*spent)] {
-                *next.entry((tally.clone().add(&way.reading), way.spent)).or_default() +=
-                    chance * f64::from(way.weight) * share;
-            }
-            fits::<T>(next.len())?;
-        }
-        Ok(next)
-    }
-
-    /// The mean and variance of the successes of `count` dice.
-    pub fn moments(&self, count: i32) -> (f64, f64) {
-        // Chance, first and second moment, for each state of the single re-roll.
-        let mut sums = [[1.0, 0.0, 0.0], [0.0; 3]];
-        for _ in 0..count {
-            let mut next = [[0.0; 3]; 2];
-            for ([chance, first, second], ways) in sums.into_iter().zip(&self.ways) {
-                for way in ways {
-                    let (p, x) = (f64::from(way.weight) / f64::from(self.total), f64::from(way.reading.successes));
-                    let to = &mut next[usize::from(way.spent)];
-                    to[0] += p * chance;
-                    to[1] += p * (first + x * chance);
-                    to[2] += p * (second + 2.0 * x * first + x * x * chance);
-                }
-            }
-            sums = next;
-        }
-        let mean = sums[0][1] + sums[1][1];
-        let tidy = |x: f64| (x.max(0.0) * 1e10).round() / 1e10;
-        (tidy(mean), tidy(sums[0][2] + sums[1][2] - mean * mean))
-    }
-}
-
-fn ways<V: State>(die: &impl Die<Value = V>, spent: bool) -> Vec<Way<V>> {
-    let faces = 1..=i32::from(die.sides());
-    let mut ways: Vec<Way<V>> = Vec::new();
-    let mut add = |face, spent, weight| {
-        let reading = die.read(face);
-        match ways.iter_mut().find(|way| way.spent == spent && way.reading == reading) {
-            Some(way) => way.weight += weight,
-            None => ways.push(Way { reading, spent, weight }),
-        }
-    };
-    let (mut each, mut one) = (0, 0);
-    for face in faces.clone() {
-        match die.again(face) {
-            Some(Reroll::Each(_)) => each += 1,
-            Some(Reroll::One(_)) if !spent => one += 1,
-            _ => add(face, spent, u32::from(die.sides())),
-        }
-    }
-    for (spent, weight) in [(spent, each), (true, one)].into_iter().filter(|&(_, weight)| weight > 0) {
-        faces.clone().for_each(|face| add(face, spent, weight));
-    }
-    ways
-}
+use super::merged::{Merged, fits};
+use super::weights::Weights;
+use super::{Budget, Halt, NEGLIGIBLE, State, Tally};
 
 /// A pool's answers, likeliest first, so that a walk can stop at the first negligible one.
 pub type Table<T> = Vec<(T, f64)>;
 
-/// The tables of one die and one starting tally, for each number of dice so far.
-pub struct Tables<T> {
-    last: Spread<T>,
-    by_count: Vec<Rc<Table<T>>>,
+/// Tallies with their chances, each tally by its number.
+type Spread = Vec<(u32, f64)>;
+
+const UNKNOWN: u32 = u32::MAX;
+
+/// The pools of one die. A rule's `Tally::add` runs once for each tally and way; after that a die is only arithmetic.
+pub struct Pools<V, T> {
+    die: Weights<V>,
+    /// Each tally so far, with whether the single re-roll is spent. Its place is its number.
+    tallies: Merged<(T, bool)>,
+    graph: Graph,
+    by_start: FxHashMap<u32, Counts<T>>,
 }
 
-impl<T: State> Tables<T> {
-    pub fn new(start: T) -> Self {
-        Self { last: Spread::from_iter([((start.clone(), false), 1.0)]), by_count: vec![Rc::new(vec![(start, 1.0)])] }
+/// Where one more die leads from each numbered tally.
+#[derive(Default)]
+struct Graph {
+    /// The chance of each way, before the single re-roll is spent and after.
+    chances: [Vec<f64>; 2],
+    /// For each tally: where its run in `leads` starts, if it has one yet, and whether the re-roll is spent.
+    runs: Vec<(u32, bool)>,
+    leads: Vec<u32>,
+    /// For each tally, its chance in the spread that is being made. All 0 between two dice.
+    sums: Vec<f64>,
+}
+
+/// The pools of one starting tally, for each number of dice so far.
+struct Counts<T> {
+    last: Spread,
+    earlier: Vec<Spread>,
+    tables: Vec<Option<Rc<Table<T>>>>,
+}
+
+impl<V: State, T: Tally<V>> Pools<V, T> {
+    pub fn new(die: Weights<V>) -> Self {
+        let chances = [0, 1].map(|spent| die.ways[spent].iter().map(|way| die.chance(way)).collect());
+        Self {
+            die,
+            tallies: Merged::new(),
+            graph: Graph { chances, ..Graph::default() },
+            by_start: FxHashMap::default(),
+        }
     }
 
     /// The table for `count` dice. `room` is the number of entries that may still be kept in memory.
-    pub fn get<V: State>(
+    pub fn table(
         &mut self,
-        die: &Weights<V>,
+        start: T,
         count: usize,
         budget: &mut Budget,
         room: &mut usize,
-    ) -> Result<Rc<Table<T>>, Halt>
-    where
-        T: Tally<V>,
-    {
-        while self.by_count.len() <= count {
-            self.last = die.grow(&self.last, budget)?;
-            *room = room.checked_sub(self.last.len()).ok_or(Halt::TooMuchWork)?;
-            let mut table: Table<T> = self.last.iter().map(|((tally, _), &chance)| (tally.clone(), chance)).collect();
-            table.sort_unstable_by(|a, b| b.1.total_cmp(&a.1));
-            self.by_count.push(Rc::new(table));
+    ) -> Result<Rc<Table<T>>, Halt> {
+        let start = self.number(start, false);
+        if let Some(Some(table)) = self.by_start.get(&start).and_then(|counts| counts.tables.get(count)) {
+            return Ok(Rc::clone(table));
         }
-        Ok(Rc::clone(&self.by_count[count]))
+        let fresh = || Counts { last: vec![(start, 1.0)], earlier: Vec::new(), tables: Vec::new() };
+        let mut counts = self.by_start.remove(&start).unwrap_or_else(fresh);
+        while counts.earlier.len() < count {
+            let next = self.grow(&counts.last, budget)?;
+            *room = room.checked_sub(next.len()).ok_or(Halt::TooMuchWork)?;
+            counts.earlier.push(std::mem::replace(&mut counts.last, next));
+        }
+        let mut spread = counts.earlier.get_mut(count).map_or_else(|| counts.last.clone(), std::mem::take);
+        likeliest_first(&mut spread);
+        let table = Rc::new(self.spell(&spread));
+        counts.tables.resize(counts.earlier.len() + 1, None);
+        counts.tables[count] = Some(Rc::clone(&table));
+        self.by_start.insert(start, counts);
+        Ok(table)
     }
+
+    /// Rolls many pools at once, die by die: each joins when as many dice are left as it has to roll.
+    pub fn pour(mut self, mut pools: Vec<(i32, T, f64)>, budget: &mut Budget, room: usize) -> Result<Table<T>, Halt> {
+        pools.sort_by_key(|&(count, ..)| count);
+        let mut spread = Spread::new();
+        for left in (0..=pools.last().map_or(0, |&(count, ..)| count.max(0))).rev() {
+            while let Some((_, start, chance)) = pools.pop_if(|(count, ..)| (*count).max(0) == left) {
+                spread.push((self.number(start, false), chance));
+            }
+            self.graph.merge(&mut spread);
+            if left > 0 {
+                spread = self.grow(&spread, budget)?;
+            }
+            if self.tallies.states.len() > room {
+                return Err(Halt::TooMuchWork);
+            }
+        }
+        Ok(self.spell(&spread))
+    }
+
+    fn number(&mut self, tally: T, spent: bool) -> u32 {
+        let number = self.tallies.place((tally, spent));
+        if number == self.graph.runs.len() {
+            self.graph.runs.push((UNKNOWN, spent));
+            self.graph.sums.push(0.0);
+        }
+        number as u32
+    }
+
+    fn spell(&self, spread: &Spread) -> Table<T> {
+        spread.iter().map(|&(number, chance)| (self.tallies.states[number as usize].0.0.clone(), chance)).collect()
+    }
+
+    /// `spread` after one more die.
+    fn grow(&mut self, spread: &Spread, budget: &mut Budget) -> Result<Spread, Halt> {
+        budget.spend_work(1 + spread.len() * self.die.ways[0].len())?;
+        let known = self.tallies.states.len();
+        for &(number, chance) in spread {
+            if self.graph.runs[number as usize].0 == UNKNOWN && chance >= NEGLIGIBLE {
+                self.explore(number as usize);
+                fits::<T>(self.tallies.states.len() - known)?;
+            }
+        }
+        let next = self.graph.follow(spread);
+        fits::<T>(next.len()).map(|()| next)
+    }
+
+    fn explore(&mut self, number: usize) {
+        let (tally, spent) = self.tallies.states[number].0.clone();
+        self.graph.runs[number].0 = self.graph.leads.len() as u32;
+        for way in 0..self.die.ways[usize::from(spent)].len() {
+            let way = &self.die.ways[usize::from(spent)][way];
+            let lead = self.number(tally.clone().add(&way.reading), way.spent);
+            self.graph.leads.push(lead);
+        }
+    }
+}
+
+impl Graph {
+    fn follow(&mut self, spread: &Spread) -> Spread {
+        let mut next = Spread::with_capacity(spread.len() + 8);
+        for &(number, chance) in spread.iter().filter(|(_, chance)| *chance >= NEGLIGIBLE) {
+            let (run, spent) = self.runs[number as usize];
+            for (&lead, way) in self.leads[run as usize..].iter().zip(&self.chances[usize::from(spent)]) {
+                let sum = &mut self.sums[lead as usize];
+                if *sum == 0.0 {
+                    next.push((lead, 0.0));
+                }
+                *sum += chance * way;
+            }
+        }
+        self.settle(&mut next);
+        next
+    }
+
+    /// Makes one of the entries for equal tallies.
+    fn merge(&mut self, spread: &mut Spread) {
+        spread.retain(|&(number, chance)| {
+            let sum = &mut self.sums[number as usize];
+            std::mem::replace(sum, *sum + chance) == 0.0
+        });
+        self.settle(spread);
+    }
+
+    fn settle(&mut self, spread: &mut Spread) {
+        for (number, chance) in spread {
+            *chance = std::mem::take(&mut self.sums[*number as usize]);
+        }
+    }
+}
+
+/// The bits of positive floats sort as the floats do, and sooner.
+fn likeliest_first(spread: &mut Spread) {
+    spread.sort_unstable_by_key(|&(_, chance)| !chance.to_bits());
 }

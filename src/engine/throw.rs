@@ -2,8 +2,8 @@
 
 use super::driver::Driver;
 use super::roller::Roller;
-use super::table::Weights;
 use super::trail::RolledDie;
+use super::weights::Weights;
 use super::{Dice, Die, Entry, Halt, Reading, Reroll, State, Step, d};
 
 /// With more, the ways to fall would not fit in a die's `sides`.

@@ -1,6 +1,6 @@
 //! The audit trail: what a player needs to check a result against the rulebook.
 
-use std::fmt;
+use std::fmt::{self, Write};
 
 use serde::Serialize;
 use utoipa::ToSchema;
@@ -43,7 +43,10 @@ impl Entry {
 
     /// A roll against a number. The text reads "`subject` 3 or less (Clash 2, +1 Inspired)".
     pub fn against(step: &'static str, side: &'static str, subject: impl fmt::Display, target: &Target) -> Self {
-        Self { target: Some(target.clone()), ..Self::new(step, side, format!("{subject} {target}")) }
+        // With room for the notes and the result that follow.
+        let mut text = String::with_capacity(192);
+        write!(text, "{subject} {target}").expect("a string takes any text");
+        Self { target: Some(target.clone()), ..Self::new(step, side, text) }
     }
 }
 
@@ -124,9 +127,11 @@ impl Target {
     }
 
     /// "Clash 2, +1 Inspired".
-    pub fn working(&self) -> String {
-        let modifiers = self.modifiers.iter().map(|modifier| format!(", {:+} {}", modifier.value, modifier.source));
-        format!("{} {}{}", self.name, self.base, modifiers.collect::<String>())
+    pub fn working(&self) -> impl fmt::Display {
+        fmt::from_fn(|f| {
+            write!(f, "{} {}", self.name, self.base)?;
+            self.modifiers.iter().try_for_each(|modifier| write!(f, ", {:+} {}", modifier.value, modifier.source))
+        })
     }
 }
 

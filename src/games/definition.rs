@@ -3,6 +3,7 @@
 use std::any::Any;
 use std::sync::{Arc, LazyLock};
 
+use rustc_hash::FxHashSet;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value, json};
@@ -10,6 +11,7 @@ use utoipa::ToSchema;
 
 use crate::engine::{Column, Procedure, outcome_schema};
 use crate::input::{Findings, Layout, Shape};
+use crate::json::{Json, Written};
 use crate::schema::Schemas;
 use crate::words::pascal;
 
@@ -48,6 +50,7 @@ pub struct Game {
     pub resolutions: Vec<Arc<Resolution>>,
     /// The rows that the catalogue serves, each with a `name`.
     pub special_rules: Vec<Value>,
+    special_names: FxHashSet<String>,
     pub parameters: Shape,
     /// What its schemas are named after.
     title: String,
@@ -57,7 +60,7 @@ pub struct Game {
 impl Game {
     pub(super) fn new<C: Charts>(id: &'static str, revision: u32, resolutions: Vec<Resolution>) -> Self {
         Self::with(id, id, revision, resolutions, Shape::of::<C>(&[]), |shape, value, at, findings| {
-            let charts: C = shape.read(value, at, findings)?;
+            let charts: C = shape.read(&value.into(), at, findings)?;
             charts.check(at, findings);
             findings.passed(Arc::new(charts) as Parameters)
         })
@@ -77,10 +80,20 @@ impl Game {
             revision,
             resolutions,
             special_rules: Vec::new(),
+            special_names: FxHashSet::default(),
             parameters,
             title: pascal(title),
             read: Box::new(read),
         }
+    }
+
+    pub(super) fn with_special_rules(self, special_rules: Vec<Value>) -> Self {
+        let special_names = special_rules.iter().filter_map(|row| row["name"].as_str().map(String::from)).collect();
+        Self { special_rules, special_names, ..self }
+    }
+
+    pub fn is_special_rule(&self, name: &str) -> bool {
+        self.special_names.contains(name)
     }
 
     pub fn read_parameters(&self, value: Value, at: &str, findings: &mut Findings) -> Option<Parameters> {
@@ -95,7 +108,7 @@ impl Game {
 
 pub struct Prepared {
     /// The input as understood.
-    pub input: Value,
+    pub input: Written,
     pub procedure: Box<dyn Procedure>,
 }
 
@@ -109,7 +122,7 @@ pub struct Example {
 }
 
 type AddSchemas = dyn Fn(&mut Schemas) -> (Value, Value) + Send + Sync;
-type Prepare = dyn Fn(Value, &Parameters, &mut Findings) -> Option<Prepared> + Send + Sync;
+type Prepare = dyn Fn(&Json, &Parameters, &mut Findings) -> Option<Prepared> + Send + Sync;
 
 /// A [`Definition`] without its types, or a script's resolution.
 pub struct Resolution {
@@ -129,11 +142,11 @@ impl Resolution {
         let schemas = |schemas: &mut Schemas| (schemas.of::<D::Input>(), outcome_schema(D::OUTCOME, schemas));
         // An instance holds the shapes of only those games that its callers play.
         let shape = LazyLock::new(|| Shape::of::<D::Input>(D::LAYOUTS));
-        let prepare = move |input, parameters: &Parameters, findings: &mut Findings| {
+        let prepare = move |input: &Json, parameters: &Parameters, findings: &mut Findings| {
             let charts = Arc::clone(parameters).downcast().expect("a ruleset's parameters are its own game's");
             let mut input: D::Input = shape.read(input, "/input", findings)?;
             let procedure = Box::new(D::check(&mut input, &charts, findings)?);
-            findings.passed(Prepared { input: json!(input), procedure })
+            findings.passed(Prepared { input: Written::of(&input), procedure })
         };
         let examples = vec![Example { input: D::example(), ..Example::default() }];
         Self { layouts: D::LAYOUTS, ..Self::new(D::NAME, D::SUMMARY.into(), fields, examples, schemas, prepare) }
@@ -145,13 +158,13 @@ impl Resolution {
         fields: Vec<&'static str>,
         examples: Vec<Example>,
         schemas: impl Fn(&mut Schemas) -> (Value, Value) + Send + Sync + 'static,
-        prepare: impl Fn(Value, &Parameters, &mut Findings) -> Option<Prepared> + Send + Sync + 'static,
+        prepare: impl Fn(&Json, &Parameters, &mut Findings) -> Option<Prepared> + Send + Sync + 'static,
     ) -> Self {
         Self { name, summary, examples, fields, layouts: &[], schemas: Box::new(schemas), prepare: Box::new(prepare) }
     }
 
-    pub fn prepare(&self, input: Value, parameters: &Parameters, findings: &mut Findings) -> Option<Prepared> {
-        (self.prepare)(input, parameters, findings)
+    pub fn prepare(&self, input: &Json, parameters: &Parameters, findings: &mut Findings) -> Option<Prepared> {
+        findings.hoping(|findings| (self.prepare)(input, parameters, findings))
     }
 
     /// A request body that works for a roll and for odds.

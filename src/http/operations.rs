@@ -68,7 +68,7 @@ pub fn typed(ruleset: &Arc<Ruleset>, generic: &Value, shared: &mut Schemas) -> M
 /// The service's real answer to the resolution's example. Odds are rounded, as their last digits vary by platform.
 fn example_answer(ruleset: &Arc<Ruleset>, resolution: &Arc<Resolution>, kind: Kind) -> Value {
     let found = Found::fresh(Arc::clone(ruleset));
-    let mut body = Body { input: resolution.example()["input"].take(), ..Body::default() };
+    let mut body = Body { input: resolution.example()["input"].take().into(), ..Body::default() };
     match kind {
         Kind::Roll => body.seed = Some("example".into()),
         Kind::Odds => {

@@ -9,6 +9,7 @@ use sha2::{Digest, Sha256};
 use super::errors::route;
 use super::payload::{LARGEST_LIST_BODY, Sent};
 use super::{Shared, json};
+use crate::json::write;
 use crate::problem::Answer;
 use crate::record::{Odds, Record};
 use crate::service::{BatchResults, Catalogue, Kind, RulesetDescription, Verdicts};
@@ -49,7 +50,9 @@ async fn resolve(
     kind: Kind,
     sent: Sent,
 ) -> Answer<HttpResponse> {
-    Ok(HttpResponse::Ok().json(service.resolve(ruleset, resolution, kind, &sent.bytes).await?))
+    let mut answer = Vec::with_capacity(8192);
+    write(&service.resolve(ruleset, resolution, kind, &sent.bytes).await?, &mut answer);
+    Ok(json(answer))
 }
 
 /// Answer many rolls and odds at once

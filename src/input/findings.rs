@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Display;
 
+use compact_str::ToCompactString;
 use serde::Serialize;
 use utoipa::ToSchema;
 
@@ -42,7 +43,7 @@ pub enum NoticeCode {
 }
 
 /// Pointers go in as the canonical input has them, and come out as the caller wrote them.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Findings {
     pub faults: Vec<Fault>,
     pub notices: Vec<Notice>,
@@ -53,12 +54,23 @@ pub struct Findings {
     moves: BTreeMap<String, String>,
     /// Where the caller wrote an object as one line, which has no places inside it.
     lines: BTreeSet<String>,
+    /// Whether `moves` is left empty. See [`Self::hoping`].
+    pub(super) hopeful: bool,
 }
 
 impl Findings {
     pub fn with(mut faults: Vec<Fault>) -> Self {
         faults.truncate(MOST_FAULTS);
         Self { faults, ..Self::default() }
+    }
+
+    /// Noting where each value was written is slow, and only a fault needs it. So `read` first runs without, and
+    /// runs again only if it finds one.
+    pub fn hoping<T>(&mut self, read: impl Fn(&mut Self) -> Option<T>) -> Option<T> {
+        let mut trial = Self { hopeful: true, ..self.clone() };
+        let Some(value) = read(&mut trial).filter(|_| trial.faults.is_empty()) else { return read(self) };
+        *self = Self { hopeful: false, ..trial };
+        Some(value)
     }
 
     pub fn fault(&mut self, at: &str, detail: impl Into<String>) {
@@ -126,11 +138,11 @@ impl Findings {
 
 /// The JSON Pointer of a key or index below `parent`.
 pub fn pointer(parent: &str, key: impl Display) -> String {
-    let key = key.to_string();
+    let key = key.to_compact_string();
     if key.contains(['~', '/']) {
         format!("{parent}/{}", key.replace('~', "~0").replace('/', "~1"))
     } else {
-        [parent, "/", &key].concat()
+        [parent, "/", key.as_str()].concat()
     }
 }
 

@@ -1,21 +1,20 @@
 //! Bytes to JSON, noticing the repeated keys that a plain parser would drop.
 
 use std::borrow::Cow;
-use std::fmt;
-
-use serde::de::{DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
-use serde_json::map::Entry;
-use serde_json::{Map, Value};
+use std::collections::HashSet;
 
 use super::Fault;
 use super::findings::Place;
+use crate::json::Json;
 use crate::words::quote;
 
+/// An object with no more keys than this is searched for repeats pair by pair.
+const FEW_KEYS: usize = 32;
 /// Bounds the pointers kept for one body, each of which can be nearly as long as the body.
 const MOST_POINTER_BYTES: usize = 1 << 20;
 
 pub struct Parsed {
-    pub value: Value,
+    pub value: Json,
     pub repeated: Vec<Fault>,
 }
 
@@ -25,11 +24,14 @@ pub fn parse(bytes: &[u8]) -> Result<Parsed, String> {
     if bytes.trim_ascii().is_empty() {
         return Err("The body is empty. Send a JSON object.".into());
     }
-    let mut repeats = Repeats::default();
-    let mut json = serde_json::Deserializer::from_slice(&bytes);
-    let value = Tree { at: Place::Root(""), repeats: &mut repeats }.deserialize(&mut json);
-    let value = value.and_then(|value| json.end().map(|()| value));
-    let value = value.map_err(|error| format!("The body is not JSON: {error}. Mend it there and send it again."))?;
+    let refuse = |why: String| format!("The body is not JSON: {why}. Mend it there and send it again.");
+    // Text that is known to be UTF-8 parses faster; for the rest, the parser says where it stops being so.
+    let value = str::from_utf8(&bytes).map_or_else(|_| serde_json::from_slice(&bytes), serde_json::from_str);
+    let (mut value, mut repeats) = (value.map_err(|error| refuse(error.to_string()))?, Repeats::default());
+    repeats.remove(&mut value, Place::Root(""));
+    if repeats.pointer_bytes > MOST_POINTER_BYTES {
+        return Err(refuse(format!("too many repeated keys, the first at {}", quote(&repeats.faults[0].pointer))));
+    }
     Ok(Parsed { value, repeated: repeats.faults })
 }
 
@@ -54,67 +56,41 @@ struct Repeats {
     pointer_bytes: usize,
 }
 
-struct Tree<'a> {
-    at: Place<'a>,
-    repeats: &'a mut Repeats,
-}
-
-impl<'de> DeserializeSeed<'de> for Tree<'_> {
-    type Value = Value;
-
-    fn deserialize<D: Deserializer<'de>>(self, json: D) -> Result<Value, D::Error> {
-        json.deserialize_any(self)
-    }
-}
-
-macro_rules! leaves {
-    ($($visit:ident: $kind:ty),*) => {
-        $(fn $visit<E>(self, value: $kind) -> Result<Value, E> {
-            Ok(value.into())
-        })*
-    };
-}
-
-impl<'de> Visitor<'de> for Tree<'_> {
-    type Value = Value;
-
-    leaves!(visit_bool: bool, visit_i64: i64, visit_u64: u64, visit_f64: f64, visit_str: &str);
-
-    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str("JSON")
-    }
-
-    fn visit_unit<E>(self) -> Result<Value, E> {
-        Ok(Value::Null)
-    }
-
-    fn visit_seq<A: SeqAccess<'de>>(self, mut seq: A) -> Result<Value, A::Error> {
-        let mut items = Vec::new();
-        while let Some(item) =
-            seq.next_element_seed(Tree { at: Place::Index(&self.at, items.len()), repeats: self.repeats })?
-        {
-            items.push(item);
-        }
-        Ok(items.into())
-    }
-
-    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Value, A::Error> {
-        let mut object = Map::new();
-        while let Some(key) = map.next_key::<String>()? {
-            let value = map.next_value_seed(Tree { at: Place::Key(&self.at, &key), repeats: self.repeats })?;
-            match object.entry(key) {
-                Entry::Vacant(slot) => drop(slot.insert(value)),
-                Entry::Occupied(first) => {
-                    let pointer = Place::Key(&self.at, first.key()).pointer();
-                    self.repeats.pointer_bytes += pointer.len();
-                    if self.repeats.pointer_bytes > MOST_POINTER_BYTES {
-                        return Err(serde::de::Error::custom("too many repeated keys"));
-                    }
-                    let detail = format!("The key {} is given twice. Keep one.", quote(first.key()));
-                    self.repeats.faults.push(Fault { pointer, detail });
-                }
+impl Repeats {
+    /// Leaves the first of each key, and notes the others.
+    fn remove(&mut self, value: &mut Json, at: Place) {
+        match value {
+            Json::List(items) => {
+                items.iter_mut().enumerate().for_each(|(index, item)| self.remove(item, Place::Index(&at, index)));
             }
+            Json::Object(members) => {
+                let mut seen = (members.len() > FEW_KEYS).then(HashSet::new);
+                let mut kept = 0;
+                for index in 0..members.len() {
+                    let (earlier, [(key, value), ..]) = members.split_at_mut(index) else { continue };
+                    self.remove(value, Place::Key(&at, key));
+                    let is_new = match &mut seen {
+                        Some(seen) => seen.insert(key.clone()),
+                        None => earlier.iter().all(|(other, _)| other != key),
+                    };
+                    if is_new {
+                        members.swap(kept, index);
+                        kept += 1;
+                    } else {
+                        self.note(&at, key);
+                    }
+                }
+                members.truncate(kept);
+            }
+            _ => {}
         }
-        Ok(object.into())
+    }
+
+    fn note(&mut self, object: &Place, key: &str) {
+        if self.pointer_bytes <= MOST_POINTER_BYTES {
+            let pointer = Place::Key(object, key).pointer();
+            self.pointer_bytes += pointer.len();
+            self.faults.push(Fault { pointer, detail: format!("The key {} is given twice. Keep one.", quote(key)) });
+        }
     }
 }

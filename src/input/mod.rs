@@ -5,6 +5,7 @@
 
 mod findings;
 mod json;
+mod layout;
 mod list;
 mod names;
 mod reader;
@@ -13,8 +14,9 @@ mod shape;
 
 pub use findings::{Fault, Findings, Notice, NoticeCode, pointer};
 pub use json::{Parsed, parse};
+pub use layout::{Layout, Line, Member, Spot};
 pub use list::{deeper, split};
 pub use names::{fold, nearest, same, suggest};
-pub use reader::{Member, describe};
+pub use reader::describe;
 pub use scalar::{flag, is_blank, measure, number};
-pub use shape::{Layout, Line, Shape};
+pub use shape::Shape;

@@ -1,13 +1,22 @@
 //! Names, however they are spelt.
 
+use crate::json::Text;
 use crate::words::list;
 
 /// What is left of a name without case, spaces, punctuation and American spelling.
-pub fn fold(name: &str) -> String {
-    let mut folded: String = name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect();
+pub fn fold(name: &str) -> Text {
+    let mut folded = Text::default();
+    for c in name.chars() {
+        match c {
+            'a'..='z' | 'A'..='Z' | '0'..='9' => folded.push(c.to_ascii_lowercase()),
+            _ if !c.is_ascii() && c.is_alphanumeric() => folded.extend(c.to_lowercase()),
+            _ => {}
+        }
+    }
     for (american, british) in [("defense", "defence"), ("armor", "armour")] {
-        if folded.contains(american) {
-            folded = folded.replace(american, british);
+        // On so short a text, `contains` takes longer to set up than this does to finish.
+        if folded.as_bytes().windows(american.len()).any(|part| part == american.as_bytes()) {
+            folded = folded.replace(american, british).into();
         }
     }
     folded

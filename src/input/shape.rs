@@ -2,29 +2,12 @@
 
 use std::ops::RangeInclusive;
 
-use serde_json::{Map, Value};
+use serde_json::Value;
 use utoipa::ToSchema;
 
-use super::{Member, fold};
+use super::{Layout, fold};
+use crate::json::{Json, Text};
 use crate::schema::Schemas;
-
-/// Lays out an object that other programs store in other ways as the members of its schema.
-#[derive(Clone, Copy)]
-pub struct Layout {
-    /// The name of the Rust type.
-    pub title: &'static str,
-    pub members: fn(Map<String, Value>) -> Vec<Member>,
-    pub line: Option<Line>,
-}
-
-/// A way to write the whole object as one line of text.
-#[derive(Clone, Copy)]
-pub struct Line {
-    pub read: fn(&str) -> Result<Map<String, Value>, String>,
-    /// `None` for an object that has more than a line can say.
-    pub write: fn(&Map<String, Value>) -> Option<String>,
-    pub example: &'static str,
-}
 
 pub enum Shape {
     Flag,
@@ -33,7 +16,7 @@ pub enum Shape {
     Number(RangeInclusive<f64>, bool),
     /// With a range of lengths.
     Text(RangeInclusive<usize>),
-    Name(Vec<String>),
+    Name(Vec<Text>),
     List(Box<Shape>, RangeInclusive<usize>),
     Object(Vec<Property>, Option<Layout>),
     /// An object with any keys, whose values have one shape.
@@ -45,12 +28,12 @@ pub enum Shape {
 }
 
 pub struct Property {
-    pub(super) name: String,
-    pub(super) folded: String,
+    pub(super) name: Text,
+    pub(super) folded: Text,
     pub(super) shape: Shape,
     pub(super) required: bool,
     pub(super) nullable: bool,
-    pub(super) default: Option<Value>,
+    pub(super) default: Option<Json>,
 }
 
 impl Shape {
@@ -68,7 +51,7 @@ impl Shape {
         }
         assert!(schema.get("allOf").is_none(), "an input cannot be read by {schema}");
         if let Some(names) = schema["enum"].as_array() {
-            return Self::Name(names.iter().filter_map(Value::as_str).map(String::from).collect());
+            return Self::Name(names.iter().filter_map(Value::as_str).map(Text::from).collect());
         }
         // A number without a range could overflow the rules' arithmetic.
         let bound = |key: &str| schema[key].as_f64().unwrap_or_else(|| panic!("an input has no {key}: {schema}"));
@@ -94,12 +77,12 @@ impl Shape {
 
     fn object(schema: &Value, layouts: &[Layout]) -> Self {
         let property = |(name, inner): (&String, &Value)| Property {
-            name: name.clone(),
+            name: name.into(),
             folded: fold(name),
             shape: Self::compile(inner, layouts),
             required: schema["required"].as_array().is_some_and(|required| required.iter().any(|one| one == name)),
             nullable: types(inner).any(|kind| kind == "null"),
-            default: inner.get("default").cloned(),
+            default: inner.get("default").map(Json::from),
         };
         let properties = schema["properties"].as_object().into_iter().flatten().map(property).collect();
         Self::Object(properties, layouts.iter().find(|layout| schema["title"] == layout.title).copied())

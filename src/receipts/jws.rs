@@ -7,6 +7,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::{PublicKeys, Signer};
+use crate::json::Written;
 use crate::problem::Objection;
 use crate::words::quote;
 
@@ -70,7 +71,7 @@ impl PublicKeys {
 }
 
 fn encode(value: &impl Serialize) -> String {
-    BASE64.encode(serde_json::to_vec(value).expect("a payload can be written as JSON"))
+    BASE64.encode(Written::of(value).bytes())
 }
 
 fn decode<T: DeserializeOwned>(part: &str) -> Option<T> {

@@ -15,8 +15,7 @@ pub struct Bases(pub BTreeMap<String, Basis>);
 
 impl Bases {
     pub fn of(&self, name: &str, game: &Game) -> Option<Basis> {
-        let special = || game.special_rules.iter().any(|row| row["name"] == name);
-        self.0.get(name).or_else(|| self.0.get("special_rules").filter(|_| special())).copied()
+        self.0.get(name).or_else(|| self.0.get("special_rules").filter(|_| game.is_special_rule(name))).copied()
     }
 
     /// What a caller should know of an answer that relied on these rules and charts.

@@ -54,7 +54,8 @@ impl Document {
             ..Mistake::of(id, not_toml(error.message(), text, error.span().map_or(0, |span| span.start)))
         })?;
         let mut findings = Findings::default();
-        let document: Option<Self> = SHAPE.read(plain(toml::Value::Table(table), "", &mut findings), "", &mut findings);
+        let document: Option<Self> =
+            SHAPE.read(&plain(toml::Value::Table(table), "", &mut findings).into(), "", &mut findings);
         if let Some(document) = &document {
             document.check(id, &mut findings);
         }

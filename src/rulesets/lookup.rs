@@ -95,7 +95,7 @@ impl Rulesets {
                 Err(Problem::new(Code::Unavailable, format!("The ruleset `{id}` cannot be loaded. {why}")))
             }
             Err(Missing::Unknown) => {
-                let known = self.ids().await;
+                let known = Box::pin(self.ids()).await;
                 let detail = format!(
                     "There is no ruleset {}. {}",
                     quote(written),
@@ -146,8 +146,9 @@ impl Rulesets {
         self.metrics.lookup(Layer::Memory, Lookup::Miss);
         self.memory.remove_if(id, |remembered| remembered.until <= now);
         // Concurrent misses wait here for one load.
-        let Ok(remembered) =
-            self.memory.get_or_insert_async(id, async { Ok::<_, Infallible>(self.refresh(id).await) }).await;
+        let load = async { Ok::<_, Infallible>(self.refresh(id).await) };
+        // Boxed, so that a hit does not carry a load's large state.
+        let Ok(remembered) = Box::pin(self.memory.get_or_insert_async(id, load)).await;
         remembered.result
     }
 

@@ -10,6 +10,7 @@ use super::body::read;
 use super::{Answered, Body, Kind, List, ListBody, Lookups, Route, Service};
 use crate::engine::Budget;
 use crate::input::Shape;
+use crate::json::write;
 use crate::problem::{Answer, Code, Problem};
 use crate::record::{Odds, Record};
 
@@ -70,7 +71,8 @@ impl BatchItem {
 impl Service {
     /// Gives [`BatchResults`] as JSON.
     pub async fn batch(self: &Arc<Self>, body: impl ListBody) -> Answer<Vec<u8>> {
-        let split = |parsed| Ok(REQUESTS.split(parsed)?.map(|(item, findings)| read(&SHAPE, item, findings)).collect());
+        let split =
+            |parsed| Ok(REQUESTS.split(parsed)?.map(|(item, findings)| read(&SHAPE, &item, findings)).collect());
         let (body, items): (_, Vec<Answer<BatchItem>>) = self.read_list(body, split).await?;
         body.holds(items.len());
         let rulesets = self.look_up(items.iter().flatten().map(|item| item.ruleset.as_str())).await;
@@ -82,8 +84,7 @@ impl Service {
             REQUESTS.share(items, budget, |item, own| {
                 let result = item.and_then(|item| item.run(&rulesets, service, own));
                 answer.extend(std::mem::replace(&mut separator, b","));
-                serde_json::to_writer(&mut answer, &result.unwrap_or_else(|error| BatchResult::Failed { error }))
-                    .expect("a result can be written as JSON");
+                write(&result.unwrap_or_else(|error| BatchResult::Failed { error }), &mut answer);
             });
             answer.extend(b"]}");
             answer

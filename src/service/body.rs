@@ -8,6 +8,7 @@ use serde_json::{Map, Value};
 use utoipa::ToSchema;
 
 use crate::input::{Findings, Parsed, Shape, parse};
+use crate::json::Json;
 use crate::matches::Ticket;
 use crate::problem::{Answer, Code, Problem};
 
@@ -30,7 +31,8 @@ impl Kind {
 #[derive(Default, Deserialize, ToSchema)]
 pub struct Body {
     /// As the resolution's `input_schema` describes it.
-    pub input: Value,
+    #[schema(value_type = Value)]
+    pub input: Json,
     /// One seed always gives the same dice, so use it for one roll. Without it or `dice`, the service draws one.
     #[schema(min_length = 1, max_length = 1000)]
     pub seed: Option<String>,
@@ -50,7 +52,7 @@ pub struct Body {
     /// Whether an unknown special rule is an error, not a notice.
     #[serde(default)]
     pub strict: bool,
-    /// Fields to add to the answer. Odds take only `discord`.
+    /// Fields to add to the answer. Only `discord` adds to odds.
     #[schema(max_items = 10)]
     #[serde(default)]
     pub include: Vec<Include>,
@@ -78,11 +80,11 @@ impl Body {
     /// The JSON of a body that is still to be added to.
     pub fn json(bytes: &[u8]) -> Answer<Value> {
         let Parsed { value, repeated } = json(bytes)?;
-        if repeated.is_empty() { Ok(value) } else { Err(Problem::invalid(repeated)) }
+        if repeated.is_empty() { Ok(value.into()) } else { Err(Problem::invalid(repeated)) }
     }
 
     pub fn read(value: Value) -> Answer<Self> {
-        read(&SHAPE, value, Findings::default())
+        read(&SHAPE, &value.into(), Findings::default())
     }
 
     /// Odds keep theirs, to be refused.
@@ -101,10 +103,10 @@ pub fn json(bytes: &[u8]) -> Answer<Parsed> {
 
 pub fn parse_as<T: DeserializeOwned>(shape: &Shape, bytes: &[u8]) -> Answer<T> {
     let Parsed { value, repeated } = json(bytes)?;
-    read(shape, value, Findings::with(repeated))
+    read(shape, &value, Findings::with(repeated))
 }
 
 /// Reads a whole body, or a whole item of one.
-pub fn read<T: DeserializeOwned>(shape: &Shape, value: Value, mut findings: Findings) -> Answer<T> {
+pub fn read<T: DeserializeOwned>(shape: &Shape, value: &Json, mut findings: Findings) -> Answer<T> {
     Problem::unless(shape.read(value, "", &mut findings), &mut findings)
 }

@@ -5,11 +5,11 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use futures_util::future::join_all;
-use serde_json::Value;
 
 use super::{Service, json};
 use crate::engine::Budget;
 use crate::input::{Fault, Findings, Parsed, pointer, same};
+use crate::json::Json;
 use crate::problem::{Answer, Code, Problem};
 use crate::rulesets::Found;
 
@@ -75,16 +75,17 @@ impl List {
     }
 
     /// Each item, with its repeated keys. Their pointers start at the item.
-    pub fn split(&self, Parsed { value, repeated }: Parsed) -> Answer<impl Iterator<Item = (Value, Findings)> + use<>> {
+    pub fn split(&self, Parsed { value, repeated }: Parsed) -> Answer<impl Iterator<Item = (Json, Findings)> + use<>> {
         let (list, at, most) = (self.key, pointer("", self.key), self.count.end());
-        let Value::Object(body) = value else {
+        let Json::Object(body) = value else {
             return Err(Problem::refusal("", format!("Send an object with a list called `{list}`.")));
         };
-        if let Some((_, key)) = body.keys().enumerate().find(|&(index, key)| !same(key, list) || (index > 0)) {
+        if let Some((_, (key, _))) = body.iter().enumerate().find(|&(index, (key, _))| !same(key, list) || (index > 0))
+        {
             let detail = format!("The body has one field, `{list}`. Remove this one, or move it into each item.");
             return Err(Problem::refusal(&pointer("", key), detail));
         }
-        let Some((key, Value::Array(items))) = body.into_iter().next() else {
+        let Some((key, Json::List(items))) = body.into_iter().next() else {
             return Err(Problem::refusal(&at, format!("Give `{list}` a list.")));
         };
         if items.len() > *most {

@@ -4,14 +4,15 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use serde::Serialize;
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 
 use super::body::{Body, Include, Kind};
 use crate::dice::{Faces, draw_seed};
 use crate::discord;
-use crate::engine::{self, Budget, Halt, Luck, Procedure};
+use crate::engine::{self, Budget, Halt, Luck, Outcome, Procedure};
 use crate::games::Resolution;
 use crate::input::{Findings, Notice, NoticeCode, pointer, same, suggest};
+use crate::json::Json;
 use crate::problem::{Answer, Code, Problem};
 use crate::record::{Echo, Odds, Record, Source};
 use crate::rulesets::{Found, Rules};
@@ -68,24 +69,28 @@ enum Chance {
 
 impl Job {
     pub fn prepare(found: &Found, resolution: &Arc<Resolution>, kind: Kind, mut body: Body) -> Answer<Self> {
-        check_size(&body.input, body.house_rules.as_ref())?;
+        let patch = body.house_rules.clone().map(Value::from);
+        let room = MOST_VALUES.saturating_sub(patch.as_ref().map_or(0, |patch| Json::from(patch).size() - 1));
+        check_size(&body.input, room)?;
         let mut findings = Findings::default();
         findings.strict = body.strict;
         findings.notices.extend(found.notice());
         let task = Task::check(kind, &mut body, resolution, &mut findings);
-        let rules = match &body.house_rules {
-            Some(patch) => found.ruleset.rules.patched(patch.clone().into(), "/house_rules", &mut findings),
+        let rules = match patch {
+            Some(patch) => found.ruleset.rules.patched(patch, "/house_rules", &mut findings),
             None => Some(found.ruleset.rules.clone()),
         };
         let prepared =
-            rules.and_then(|rules| Some((resolution.prepare(body.input, &rules.parameters, &mut findings)?, rules)));
+            rules.and_then(|rules| Some((resolution.prepare(&body.input, &rules.parameters, &mut findings)?, rules)));
         let (prepared, rules) = Problem::unless(prepared, &mut findings)?;
         // Its defaults count too, since a record's input must be good to send again.
-        check_size(&prepared.input, body.house_rules.as_ref())?;
+        if prepared.input.bytes().len() > room {
+            check_size(&prepared.input.value().into(), room)?;
+        }
         let echo = Echo {
             ruleset: found.ruleset.stamp.clone(),
             resolution: resolution.name,
-            input: Arc::new(prepared.input),
+            input: prepared.input,
             house_rules: body.house_rules,
             label: body.label,
         };
@@ -177,8 +182,8 @@ impl Job {
         Ok(Record { echo, source, seed, turn, dice, trail, outcome, summary, notices, luck, receipt, discord })
     }
 
-    fn luck(&self, outcome: &Map<String, Value>, budget: &mut Budget) -> Option<BTreeMap<&'static str, Luck>> {
-        let numbers = self.resolution.fields().filter_map(|field| Some((field, outcome.get(field)?.as_f64()?)));
+    fn luck(&self, outcome: &Outcome, budget: &mut Budget) -> Option<BTreeMap<&'static str, Luck>> {
+        let numbers = self.resolution.fields().filter_map(|field| Some((field, outcome.read::<f64>(field)?)));
         let (fields, rolled): (Vec<_>, Vec<_>) = numbers.unzip();
         let (odds, _) = engine::solve(&*self.procedure, &fields, budget).ok()?;
         Some(fields.into_iter().zip(odds.iter().zip(rolled).map(|(odds, rolled)| odds.luck(rolled))).collect())
@@ -218,20 +223,12 @@ impl Task {
     }
 }
 
-fn check_size(input: &Value, house_rules: Option<&Map<String, Value>>) -> Answer<()> {
-    if house_rules.into_iter().flat_map(Map::values).chain([input]).map(values).sum::<usize>() <= MOST_VALUES {
+fn check_size(input: &Json, room: usize) -> Answer<()> {
+    if input.size() <= room {
         return Ok(());
     }
     let detail = format!("An input and its house rules may hold {MOST_VALUES} values. Send less in `meta`.");
     Err(Problem::at(Code::TooLarge, "/input", detail))
-}
-
-fn values(value: &Value) -> usize {
-    1 + match value {
-        Value::Array(items) => items.iter().map(values).sum(),
-        Value::Object(parts) => parts.values().map(values).sum(),
-        _ => 0,
-    }
 }
 
 fn wanted(asked: Option<&[String]>, resolution: &Resolution, findings: &mut Findings) -> Vec<&'static str> {

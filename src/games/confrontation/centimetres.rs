@@ -1,11 +1,12 @@
 //! A distance on the table.
 
+use std::borrow::Cow;
 use std::fmt;
 
 use serde::{Deserialize, Serialize, Serializer};
-use serde_json::Value;
 
 use crate::input::{measure, number};
+use crate::json::Json;
 
 const UNITS: [&str; 5] = ["cm", "centimetre", "centimetres", "centimeter", "centimeters"];
 
@@ -15,14 +16,14 @@ pub struct Centimetres(pub f64);
 
 impl Centimetres {
     /// Readies a caller's distance for the reader, which knows no "cm" and would take `4"` for 4.
-    pub fn written(value: Value) -> Value {
-        let Some(text) = value.as_str().map(|text| text.trim().to_lowercase()) else { return value };
-        match UNITS.iter().find_map(|unit| text.strip_suffix(unit)).map(Value::from) {
-            Some(bare) if number(&bare).is_some() => bare,
-            _ if number(&value).is_none() && measure(&text.as_str().into()).is_some() => {
-                format!("{text} (not centimetres)").into()
+    pub fn written(value: &Json) -> Cow<'_, Json> {
+        let Some(text) = value.as_str().map(|text| text.trim().to_lowercase()) else { return Cow::Borrowed(value) };
+        match UNITS.iter().find_map(|unit| text.strip_suffix(unit)).map(Json::from) {
+            Some(bare) if number(&bare).is_some() => Cow::Owned(bare),
+            _ if number(value).is_none() && measure(&text.as_str().into()).is_some() => {
+                Cow::Owned(format!("{text} (not centimetres)").into())
             }
-            _ => value,
+            _ => Cow::Borrowed(value),
         }
     }
 }

@@ -1,7 +1,8 @@
 //! The charges and engagements that one card declares, and whether they are legal.
 
+use std::borrow::Cow;
+
 use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value};
 use utoipa::ToSchema;
 
 use super::actions::{Action, Reach};
@@ -11,6 +12,7 @@ use super::fear::{Nerve, highest_fear};
 use super::fighter::Fighter;
 use super::refusal::{Refusal, Verdict};
 use crate::input::{Findings, Layout, Member, NoticeCode, pointer, same};
+use crate::json::{Json, Text};
 use crate::words::{count, spaced};
 
 #[derive(Deserialize, Serialize, ToSchema)]
@@ -57,12 +59,11 @@ struct TargetIndex(usize);
 
 pub const MOVE_LAYOUT: Layout = Layout { title: "Move", members, line: None };
 
-fn members(object: Map<String, Value>) -> Vec<Member> {
-    let member = |(key, value): (String, Value)| {
-        let value = if same(&key, "distance") { Centimetres::written(value) } else { value };
-        Member::new(key, value)
-    };
-    object.into_iter().map(member).collect()
+fn members(object: &[(Text, Json)]) -> Vec<Member<'_>> {
+    let members = object.iter().map(|(key, value)| {
+        Member::new(key, if same(key, "distance") { Centimetres::written(value) } else { Cow::Borrowed(value) })
+    });
+    members.collect()
 }
 
 #[derive(Clone, Copy)]

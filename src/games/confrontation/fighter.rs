@@ -1,5 +1,7 @@
 //! The one shape of a fighter: its profile, what has happened to it, and its player's standing choices.
 
+use std::borrow::Cow;
+
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use utoipa::ToSchema;
@@ -8,7 +10,8 @@ use super::actions::Action;
 use super::centimetres::Centimetres;
 use super::wounds::Wound;
 use crate::engine::Field;
-use crate::input::{Layout, Member, fold, pointer};
+use crate::input::{Layout, Member, Spot, fold};
+use crate::json::{Json, Text};
 
 pub const FIGHTER_AFTER: Field<Fighter> = Field::object("fighter_after", "The fighter as it now stands.");
 
@@ -212,10 +215,11 @@ impl Fighter {
 
 pub const FIGHTER_LAYOUT: Layout = Layout { title: "Fighter", members, line: None };
 
-fn members(object: Map<String, Value>) -> Vec<Member> {
-    let member = |(key, value): (String, Value)| {
-        let folded = fold(&key);
-        let value = if matches!(&*folded, "mov" | "movement") { Centimetres::written(value) } else { value };
+fn members(object: &[(Text, Json)]) -> Vec<Member<'_>> {
+    let members = object.iter().map(|(key, value)| {
+        let folded = fold(key);
+        let is_a_distance = matches!(&*folded, "mov" | "movement");
+        let value = if is_a_distance { Centimetres::written(value) } else { Cow::Borrowed(value) };
         let field = match &*folded {
             "mov" => "movement",
             "ini" | "int" => "initiative",
@@ -227,7 +231,7 @@ fn members(object: Map<String, Value>) -> Vec<Member> {
             "dis" => "discipline",
             _ => return Member::new(key, value),
         };
-        Member { written: Some(pointer("", key)), ..Member::new(field, value) }
-    };
-    object.into_iter().map(member).collect()
+        Member { written: Some(Spot::Key(key)), ..Member::new(field, value) }
+    });
+    members.collect()
 }

@@ -71,7 +71,7 @@ impl Assault {
             None => flow.map(|_| 0),
         };
         flow.show(ATTACKER_AFTER, |&wounds| self.attacker_after(wounds).having_used(blessed))
-            .summarise(|&wounds, outcome| self.summary(wounds, &outcome));
+            .summarise(|&wounds, outcome| self.summary(wounds, outcome));
     }
 
     fn attacker_after(&self, wounds: i32) -> Regiment {

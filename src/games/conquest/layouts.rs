@@ -1,11 +1,12 @@
 //! A regiment as army builders store it, laid out as the members of [`Regiment`](super::regiment::Regiment).
 
-use serde_json::{Map, Value};
+use std::borrow::Cow;
 
 use super::line::LINE;
 use super::rule_table::Rule;
 use super::rule_text::{Argument, Known, RuleText};
-use crate::input::{Layout, Member, flag, fold, is_blank, measure, number, pointer, split};
+use crate::input::{Layout, Member, Spot, flag, fold, is_blank, measure, number, split};
+use crate::json::{Json, Members, Text};
 use crate::words::list;
 
 pub const LAYOUTS: &[Layout] = &[Layout { title: "Regiment", members, line: Some(LINE) }];
@@ -35,97 +36,95 @@ const ALIASES: &[(&str, &str)] = &[
 ];
 
 #[derive(Default)]
-struct Sorted {
-    members: Vec<Member>,
-    rules: Vec<Value>,
-    rules_written: Vec<String>,
-    extras: Map<String, Value>,
+struct Sorted<'a> {
+    members: Vec<Member<'a>>,
+    rules: Vec<Json>,
+    rules_written: Vec<Spot<'a>>,
+    extras: Members,
 }
 
-fn members(object: Map<String, Value>) -> Vec<Member> {
-    let mut sorted = Sorted::default();
+fn members(object: &[(Text, Json)]) -> Vec<Member<'_>> {
+    let mut sorted = Sorted { members: Vec::with_capacity(16), ..Sorted::default() };
     let has_current_stands =
         object.iter().any(|(key, value)| key.len() > 12 && !is_blank(value) && fold(key) == "currentstands");
     for (key, value) in object {
-        let folded = fold(&key);
-        let is = |keys: &[&str]| keys.contains(&folded.as_str());
+        let (folded, here) = (fold(key), Spot::Key(key));
+        let folded = folded.as_str();
+        let is = |keys: &[&str]| keys.contains(&folded);
         match value {
-            Value::Object(group) if is(GROUPS) => {
-                group
-                    .into_iter()
-                    .for_each(|(inner, value)| sorted.member(&fold(&inner), inner, value, &pointer("", &key)));
+            Json::Object(group) if is(GROUPS) => {
+                for (inner, value) in group {
+                    sorted.member(&fold(inner), inner, value, Some(Spot::InGroup(key, inner)));
+                }
             }
-            Value::Array(items) if is(RULE_LISTS) => {
-                let list = pointer("", &key);
-                items.into_iter().enumerate().for_each(|(index, item)| sorted.rule(item, pointer(&list, index)));
+            Json::List(items) if is(RULE_LISTS) => {
+                items.iter().enumerate().for_each(|(index, item)| sorted.rule(item, Spot::InList(key, index)));
             }
-            value
-                if is_blank(&value)
-                    && [RULE_LISTS, RULE_NUMBERS, RULE_FLAGS, &["currentstands"]].into_iter().any(is) => {}
-            value if is(RULE_LISTS) => sorted.rule(value, pointer("", &key)),
-            value if is(RULE_NUMBERS) => match number(&value) {
+            _ if is_blank(value) && [RULE_LISTS, RULE_NUMBERS, RULE_FLAGS, &["currentstands"]].into_iter().any(is) => {}
+            _ if is(RULE_LISTS) => sorted.rule(value, here),
+            _ if is(RULE_NUMBERS) => match number(value) {
                 Some(0.0) => {}
-                _ => sorted.rule(format!("{key} ({})", written(&value)).into(), pointer("", &key)),
+                _ => sorted.rule(&format!("{key} ({})", written(value)).into(), here),
             },
-            value if is(RULE_FLAGS) => match flag(&value) {
+            _ if is(RULE_FLAGS) => match flag(value) {
                 Some(false) => {}
-                Some(true) => sorted.rule(key.as_str().into(), pointer("", &key)),
-                None => sorted.rule(format!("{key} ({value})").into(), pointer("", &key)),
+                Some(true) => sorted.rule(&key.as_str().into(), here),
+                None => sorted.rule(&format!("{key} ({value})").into(), here),
             },
-            Value::Object(extras) if folded == "extras" => sorted.extras.extend(extras),
+            Json::Object(extras) if folded == "extras" => sorted.extras.extend_from_slice(extras),
             // Beside `currentStands`, `stands` is the size that the regiment was bought at.
-            value if is(EXTRAS) || is(REROLL_SETTINGS) || (has_current_stands && folded == "stands") => {
-                sorted.extras.insert(key, value);
+            _ if is(EXTRAS) || is(REROLL_SETTINGS) || (has_current_stands && folded == "stands") => {
+                sorted.extras.push((key.clone(), value.clone()));
             }
-            value => sorted.member(&folded, key, value, ""),
+            _ => sorted.member(folded, key, value, None),
         }
     }
     let Sorted { mut members, rules, rules_written, extras } = sorted;
-    members.push(Member { items_written: rules_written, ..Member::new("special_rules", rules.into()) });
-    members.extend((!extras.is_empty()).then(|| Member::new("extras", extras.into())));
+    members
+        .push(Member { items_written: rules_written, ..Member::new("special_rules", Cow::Owned(Json::List(rules))) });
+    members.extend((!extras.is_empty()).then(|| Member::new("extras", Cow::Owned(Json::Object(extras)))));
     members
 }
 
-impl Sorted {
-    fn member(&mut self, folded: &str, key: String, value: Value, group: &str) {
+impl<'a> Sorted<'a> {
+    fn member(&mut self, folded: &str, key: &'a str, value: &'a Json, in_group: Option<Spot<'a>>) {
         let alias = ALIASES.iter().find(|(alias, _)| *alias == folded).map(|&(_, name)| name);
-        let written = (alias.is_some() || !group.is_empty()).then(|| pointer(group, &key));
-        self.members.push(Member { written, ..Member::new(alias.map_or(key, String::from), value) });
+        let written = in_group.or(alias.map(|_| Spot::Key(key)));
+        self.members.push(Member { written, ..Member::new(alias.unwrap_or(key), Cow::Borrowed(value)) });
     }
 
     /// Whatever is not a rule goes on unchanged, for the reader to refuse.
-    fn rule(&mut self, item: Value, written: String) {
+    fn rule(&mut self, item: &Json, written: Spot<'a>) {
         // One past the limit is enough for the reader to refuse, and a long line could hold millions.
         let room = (MOST_RULES + 1).saturating_sub(self.rules.len());
         if room == 0 {
             return;
         }
-        let rules = match rule_line(&item) {
-            Some(line) => split(&line).take(room).map(Value::from).collect(),
-            None => vec![item],
-        };
-        self.rules_written.extend(std::iter::repeat_n(written, rules.len()));
-        self.rules.extend(rules);
+        match rule_line(item) {
+            Some(line) => self.rules.extend(split(&line).take(room).map(Json::from)),
+            None => self.rules.push(item.clone()),
+        }
+        self.rules_written.resize(self.rules.len(), written);
     }
 }
 
-fn rule_line(item: &Value) -> Option<String> {
-    item.as_str().map(String::from).or_else(|| rule_object(item))
+fn rule_line(item: &Json) -> Option<Cow<'_, str>> {
+    item.as_str().map(Cow::from).or_else(|| rule_object(item).map(Cow::from))
 }
 
 /// A rule's X as text, for the rule's own reader to judge.
-fn written(x: &Value) -> String {
+fn written(x: &Json) -> String {
     number(x).map(|x| x.to_string()).or(x.as_str().map(String::from)).unwrap_or_else(|| x.to_string())
 }
 
 /// `{name, description}`, or `{name, raw, x, plus, range, sub}`. Descriptions in real data are often wrong, so they
 /// are not read. `None` if it is no such object, or if its X is in doubt.
-fn rule_object(item: &Value) -> Option<String> {
-    let object = item.as_object()?;
-    let field =
-        |name: &str| object.iter().find(|(key, value)| fold(key) == name && !value.is_null()).map(|pair| pair.1);
-    let raw = field("raw").and_then(Value::as_str).filter(|raw| !raw.trim().is_empty());
-    let mut text = raw.or(field("name").and_then(Value::as_str))?.to_owned();
+fn rule_object(item: &Json) -> Option<String> {
+    let given = item.members().iter().filter(|(_, value)| !value.is_null());
+    let object: Vec<(Text, &Json)> = given.map(|(key, value)| (fold(key), value)).collect();
+    let field = |name: &str| object.iter().find(|(key, _)| key == name).map(|&(_, value)| value);
+    let raw = field("raw").and_then(Json::as_str).filter(|raw| !raw.trim().is_empty());
+    let mut text = raw.or(field("name").and_then(Json::as_str))?.to_owned();
     let (x, plus) = (field("x").or(field("value")).or(field("param")), field("plus"));
     let given = RuleText::new(&text);
     let is_barrage = matches!(given.known(), Some(Known::Rule(Rule::Barrage)));
@@ -138,9 +137,9 @@ fn rule_object(item: &Value) -> Option<String> {
         (_, Some(x), _) => text += &format!(" ({})", written(x)),
         (_, None, Some(added)) if added != 0.0 => text += &format!(" (+{added})"),
         // A number under some other key may well be the X.
-        _ if object
-            .iter()
-            .any(|(key, value)| value.is_number() && !["plus", "range", "id"].contains(&fold(key).as_str())) =>
+        _ if object.iter().any(|(key, value)| {
+            matches!(value, Json::Number(_)) && !["plus", "range", "id"].contains(&key.as_str())
+        }) =>
         {
             return None;
         }
@@ -148,9 +147,13 @@ fn rule_object(item: &Value) -> Option<String> {
     }
     // Only a Barrage's range and inner rules are read: an aura's change no dice.
     let (lacks_range, lacks_rules) = lacks.unwrap_or_default();
-    let range = field("range").filter(|_| lacks_range).map(|range| measure(range).map(|range| format!("{range}\"")));
-    let inner = field("sub").filter(|_| lacks_rules);
-    let inner = inner.map_or(&[][..], |sub| sub.as_array().map_or(std::slice::from_ref(sub), Vec::as_slice));
-    let more: Vec<String> = range.into_iter().chain(inner.iter().map(rule_line)).collect::<Option<_>>()?;
+    let range =
+        field("range").filter(|_| lacks_range).map(|range| measure(range).map(|range| format!("{range}\"").into()));
+    let inner = match field("sub").filter(|_| lacks_rules) {
+        Some(Json::List(rules)) => &rules[..],
+        Some(rule) => std::slice::from_ref(rule),
+        None => &[],
+    };
+    let more: Vec<Cow<str>> = range.into_iter().chain(inner.iter().map(rule_line)).collect::<Option<_>>()?;
     Some(if more.is_empty() { text } else { format!("{text} ({})", list(more)) })
 }

@@ -65,7 +65,5 @@ pub fn game() -> Game {
         Resolution::of::<decay::Decay>(),
         Resolution::of::<new_round::NewRound>(),
     ];
-    let mut game = Game::new::<edition::Edition>("conquest", 1, resolutions);
-    game.special_rules = rule_table::catalogue();
-    game
+    Game::new::<edition::Edition>("conquest", 1, resolutions).with_special_rules(rule_table::catalogue())
 }

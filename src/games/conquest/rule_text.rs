@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::rule_table::{NO_EFFECT, NOT_APPLIED, Rule, TABLE};
 use crate::input::{deeper, fold, measure, nearest, split};
+use crate::json::Text;
 
 const LONGEST_WORD: usize = 11;
 const LONGEST_RANGE: f64 = 1000.0;
@@ -42,7 +43,7 @@ pub struct RuleText<'a> {
     pub rest: &'a str,
 }
 
-static BY_KEY: LazyLock<FxHashMap<String, Known>> =
+static BY_KEY: LazyLock<FxHashMap<Text, Known>> =
     LazyLock::new(|| known().map(|(name, known)| (key(name), known)).collect());
 
 fn known() -> impl Iterator<Item = (&'static str, Known)> {
@@ -53,7 +54,7 @@ fn known() -> impl Iterator<Item = (&'static str, Known)> {
 }
 
 /// Data has both "Deadshot" and "Deadshots".
-fn key(name: &str) -> String {
+fn key(name: &str) -> Text {
     let mut key = fold(name);
     key.truncate(key.strip_suffix('s').map_or(key.len(), str::len));
     key
@@ -64,8 +65,9 @@ impl<'a> RuleText<'a> {
         let text = text.trim();
         // A minus before a digit is a sign, not a hyphen: "Cleave -1" must not be read as Cleave 1.
         let signed = |at: usize| text[at..].chars().nth(1).is_some_and(|next| next.is_ascii_digit());
-        let ends =
-            |&(at, c): &(usize, char)| c.is_ascii_digit() || "([+:".contains(c) || ("-−–".contains(c) && signed(at));
+        let ends = |&(at, c): &(usize, char)| {
+            matches!(c, '0'..='9' | '(' | '[' | '+' | ':') || (matches!(c, '-' | '−' | '–') && signed(at))
+        };
         let (name, rest) = text.split_at(text.char_indices().find(ends).map_or(text.len(), |(at, _)| at));
         Self { name: name.trim_end(), rest }
     }
@@ -141,5 +143,6 @@ fn groups(text: &str) -> impl Iterator<Item = &str> {
 }
 
 pub fn brackets_match(text: &str) -> bool {
-    text.matches(['(', '[']).count() == text.matches([')', ']']).count()
+    let count = |marks: &[u8; 2]| text.bytes().filter(|byte| marks.contains(byte)).count();
+    count(b"([") == count(b")]")
 }

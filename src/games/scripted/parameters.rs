@@ -10,6 +10,7 @@ use super::kind::Kind;
 use super::reading::Reading;
 use super::value::Val;
 use crate::input::{number, pointer};
+use crate::json::Json;
 
 const LARGEST: i32 = 1_000_000;
 const MOST_ROWS: usize = 200;
@@ -35,14 +36,17 @@ impl Parameters {
     }
 
     /// In the order of `kinds`.
-    pub fn values(&self, read: &Value) -> Vec<Fixed> {
-        self.kinds.iter().map(|&(name, _)| Fixed { value: Ok(Val::from(&read[name])), relies_on: vec![name] }).collect()
+    pub fn values(&self, read: &Json) -> Vec<Fixed> {
+        self.kinds
+            .iter()
+            .map(|&(name, _)| Fixed { value: Ok(read.get(name).map_or(Val::None, Val::from)), relies_on: vec![name] })
+            .collect()
     }
 }
 
 /// A number in quotes is still a number.
 fn is_text(value: &Value) -> bool {
-    value.is_string() && number(value).is_none()
+    value.is_string() && number(&value.into()).is_none()
 }
 
 fn kind(value: &Value, at: &str, reading: &mut Reading) -> Kind {

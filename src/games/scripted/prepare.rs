@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use serde_json::{Map, Value, json};
+use serde_json::json;
 
 use super::formula::{Eval, Fixed, Formula, Slots, Worked};
 use super::plan::Plan;
@@ -10,6 +10,7 @@ use super::run::Run;
 use super::value::Val;
 use crate::games::definition::{Parameters, Prepared};
 use crate::input::{Findings, pointer};
+use crate::json::{Json, Written};
 
 const INPUT: &str = "/input";
 
@@ -35,10 +36,10 @@ impl Known {
     }
 }
 
-pub fn prepare(plan: &Arc<Plan>, input: Value, parameters: &Parameters, findings: &mut Findings) -> Option<Prepared> {
-    let given: Value = plan.shape.read(input, INPUT, findings)?;
+pub fn prepare(plan: &Arc<Plan>, input: &Json, parameters: &Parameters, findings: &mut Findings) -> Option<Prepared> {
+    let given = plan.shape.canonical(input, INPUT, findings)?;
     let parameters: &Vec<Fixed> = parameters.downcast_ref().expect("a ruleset's parameters are its own script's");
-    let (mut known, mut understood) = (Known { fixed: parameters.clone(), cost: 0 }, Map::new());
+    let (mut known, mut understood) = (Known { fixed: parameters.clone(), cost: 0 }, Vec::new());
     for input in &plan.inputs {
         let fixed = match (given.get(input.name), &input.default_from) {
             (None, Some(default)) => known.formula(default),
@@ -49,17 +50,18 @@ pub fn prepare(plan: &Arc<Plan>, input: Value, parameters: &Parameters, findings
             Ok(value) => {
                 // The record's input must be fit to send again, so a default is held to the input's own range.
                 if given.get(input.name).is_none() {
-                    input.shape.read::<Value>(json!(value), &pointer(INPUT, input.name), findings);
+                    input.shape.canonical(&json!(value).into(), &pointer(INPUT, input.name), findings);
                 }
-                understood.insert(input.name.into(), json!(value));
+                understood.push((input.name.into(), value.clone()));
             }
             Err(why) => findings
                 .fault(&pointer(INPUT, input.name), format!("Its default cannot be worked out: {why}. Give it.")),
         }
         known.fixed.push(fixed);
     }
+    let understood = Val::Group(understood.into());
     for (name, (must, detail)) in plan.inputs.iter().filter_map(|input| Some((input.name, input.must.as_ref()?))) {
-        if understood.contains_key(name) && known.work(|eval| eval.flag(must)).0 != Ok(true) {
+        if *understood.get(name) != Val::None && known.work(|eval| eval.flag(must)).0 != Ok(true) {
             findings.fault(&pointer(INPUT, name), detail);
         }
     }
@@ -68,5 +70,5 @@ pub fn prepare(plan: &Arc<Plan>, input: Value, parameters: &Parameters, findings
         known.fixed.push(fixed);
     }
     let run = Run { plan: Arc::clone(plan), fixed: known.fixed, cost: known.cost };
-    findings.passed(Prepared { input: understood.into(), procedure: Box::new(run) })
+    findings.passed(Prepared { input: Written::of(&understood), procedure: Box::new(run) })
 }

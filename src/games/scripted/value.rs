@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use serde::{Serialize, Serializer};
-use serde_json::Value;
+
+use crate::json::Json;
 
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
 pub enum Val {
@@ -48,15 +49,15 @@ impl Val {
     }
 }
 
-impl From<&Value> for Val {
-    fn from(value: &Value) -> Self {
+impl From<&Json> for Val {
+    fn from(value: &Json) -> Self {
         match value {
-            Value::Null => Self::None,
-            Value::Bool(flag) => Self::Flag(*flag),
-            Value::Number(number) => number.as_f64().map_or(Self::None, Self::number),
-            Value::String(text) => Self::Text(text.as_str().into()),
-            Value::Array(items) => Self::List(items.iter().map(Self::from).collect()),
-            Value::Object(parts) => {
+            Json::Null => Self::None,
+            Json::Flag(flag) => Self::Flag(*flag),
+            Json::Number(number) => number.as_f64().map_or(Self::None, Self::number),
+            Json::Text(text) => Self::Text(text.as_str().into()),
+            Json::List(items) => Self::List(items.iter().map(Self::from).collect()),
+            Json::Object(parts) => {
                 Self::Group(parts.iter().map(|(key, part)| (key.as_str().into(), part.into())).collect())
             }
         }

@@ -264,6 +264,6 @@ impl Procedure for Clash {
                 let challenge = self.challenge.as_ref()?;
                 Some(notes.entries().get(1).map_or_else(|| challenge.clone(), |harms| challenge.after(harms)))
             })
-            .summarise(|ending, outcome| self.summary(ending, &outcome));
+            .summarise(|ending, outcome| self.summary(ending, outcome));
     }
 }

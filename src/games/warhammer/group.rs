@@ -161,7 +161,7 @@ impl Front<'_> {
             most.min(own.charge_distance.unwrap_or_default().0 as i32)
         });
         let initiative = base.plus("for its charge", bonus).no_higher_than(HIGHEST_INITIATIVE, "as it goes no higher");
-        (Moment::Initiative(std::cmp::Reverse(initiative.value)), initiative.working())
+        (Moment::Initiative(std::cmp::Reverse(initiative.value)), initiative.working().to_string())
     }
 }
 

@@ -45,7 +45,5 @@ pub fn game() -> Game {
         Resolution::of::<pursuit::Pursuit>(),
         Resolution::of::<overrun::Overrun>(),
     ];
-    let mut game = Game::new::<edition::Edition>("warhammer", 1, resolutions);
-    game.special_rules = rule_table::catalogue();
-    game
+    Game::new::<edition::Edition>("warhammer", 1, resolutions).with_special_rules(rule_table::catalogue())
 }

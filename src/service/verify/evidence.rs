@@ -1,9 +1,10 @@
 //! What is sent to be verified: records that each stand alone, or a match's exported log.
 
-use serde_json::{Map, Value};
+use serde_json::Value;
 
 use super::exhibit::Exhibit;
 use crate::input::{Parsed, pointer};
+use crate::json::{Json, Members};
 use crate::matches::Audit;
 use crate::problem::{Answer, Problem};
 use crate::receipts::PublicKeys;
@@ -19,8 +20,10 @@ pub struct Evidence {
 impl Evidence {
     /// Reads up to `most` records, and checks the signatures.
     pub fn read(mut parsed: Parsed, most: usize, keys: &PublicKeys) -> Answer<Self> {
-        let log =
-            parsed.value.as_object_mut().filter(|body| body.contains_key("rolls")).map(rest_of_log).transpose()?;
+        let log = match &mut parsed.value {
+            Json::Object(body) if body.iter().any(|(key, _)| key == "rolls") => Some(rest_of_log(body)?),
+            _ => None,
+        };
         let list = match log {
             Some(_) => List { key: "rolls", count: 0..=most },
             None => List { count: 1..=most, ..RECORDS },
@@ -39,16 +42,16 @@ impl Evidence {
 }
 
 /// Takes the head and the notes, and leaves the rolls.
-fn rest_of_log(log: &mut Map<String, Value>) -> Answer<(String, Vec<Value>)> {
-    if let Some(key) = log.keys().find(|key| !["rolls", "notes", "head", "notices"].contains(&key.as_str())) {
+fn rest_of_log(log: &mut Members) -> Answer<(String, Vec<Value>)> {
+    if let Some((key, _)) = log.iter().find(|(key, _)| !["rolls", "notes", "head", "notices"].contains(&key.as_str())) {
         return Err(Problem::refusal(&pointer("", key), "A log has no such field. Give it as exported."));
     }
-    log.shift_remove("notices");
-    let Some(Value::String(head)) = log.shift_remove("head") else {
+    let rest = Json::Object(log.extract_if(.., |(key, _)| key != "rolls").collect());
+    let Some(head) = rest.get("head").and_then(Json::as_str).map(String::from) else {
         return Err(Problem::refusal("/head", "Only its `head` shows that a log is whole. Give the log as exported."));
     };
-    match log.shift_remove("notes") {
-        Some(Value::Array(notes)) => Ok((head, notes)),
+    match rest.get("notes") {
+        Some(Json::List(notes)) => Ok((head, notes.iter().map(Value::from).collect())),
         None => Ok((head, Vec::new())),
         Some(_) => Err(Problem::refusal("/notes", "This is not a list. Give the log as exported.")),
     }

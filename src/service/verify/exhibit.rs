@@ -8,6 +8,7 @@ use super::replay::Claim;
 use super::{Proof, Verdict};
 use crate::engine::Budget;
 use crate::input::{Findings, Shape};
+use crate::json::Json;
 use crate::matches::{Audit, Entry, Matches, check_dice};
 use crate::problem::{Answer, Code, Objection, Problem};
 use crate::receipts::{PublicKeys, covered, difference};
@@ -36,16 +37,16 @@ enum Logged {
 
 impl Exhibit {
     /// Signatures and digests cover the record as it is written, so they are checked before it is made canonical.
-    pub fn read(value: Value, findings: Findings, in_a_log: bool, keys: &PublicKeys) -> Self {
+    pub fn read(value: Json, findings: Findings, in_a_log: bool, keys: &PublicKeys) -> Self {
         let attested = |receipt: &str| keys.attested(receipt).map_err(|refusal| refusal.objection("receipt"));
         // A receipt may stand in the place of its record.
         let (value, alone) = match value.as_str().map(attested) {
-            Some(Ok(record)) => (record, Some(Ok(()))),
-            Some(Err(objection)) => (Value::Null, Some(Err(objection))),
+            Some(Ok(record)) => (record.into(), Some(Ok(()))),
+            Some(Err(objection)) => (Json::Null, Some(Err(objection))),
             None => (value, None),
         };
-        let written = covered(value.clone());
-        let claim: Answer<Claim> = read(&SHAPE, value, findings);
+        let written = covered((&value).into());
+        let claim: Answer<Claim> = read(&SHAPE, &value, findings);
         let receipt = claim.as_ref().ok().and_then(|claim| claim.receipt.as_deref());
         let receipt = alone.or_else(|| receipt.map(|receipt| check_signed(&attested(receipt)?, &written)));
         let is_a_turn = in_a_log || claim.as_ref().is_ok_and(|claim| claim.turn.is_some());

@@ -6,6 +6,7 @@ use utoipa::ToSchema;
 
 use crate::engine::Budget;
 use crate::input::{Findings, describe, pointer};
+use crate::json::Json;
 use crate::matches::Failure;
 use crate::problem::{Answer, Code, Objection, Problem};
 use crate::record::{RulesetStamp, Source, Turn};
@@ -22,7 +23,8 @@ const TOLERANCE: f64 = 2e-9;
 pub struct Claim {
     pub ruleset: RulesetStamp,
     resolution: String,
-    input: Value,
+    #[schema(value_type = Value)]
+    input: Json,
     #[schema(value_type = Option<Object>)]
     house_rules: Option<Map<String, Value>>,
     pub source: Source,
@@ -85,7 +87,7 @@ impl Claim {
 
         let mut objections = Vec::new();
         compare(&faces, &json!(record.dice), "/dice", &mut objections);
-        compare(&outcome, &record.outcome.into(), "/outcome", &mut objections);
+        compare(&outcome, &record.outcome.values().into(), "/outcome", &mut objections);
         compare(&facts(trail.into()), &facts(json!(record.trail)), "/trail", &mut objections);
         match (luck, record.luck) {
             (Some(claimed), Some(replayed)) => compare(&claimed, &json!(replayed), "/luck", &mut objections),
@@ -146,7 +148,11 @@ fn compare(claimed: &Value, replayed: &Value, at: &str, objections: &mut Vec<Obj
         _ if claimed.as_f64().zip(replayed.as_f64()).is_some_and(|(a, b)| (a - b).abs() <= TOLERANCE) => {}
         _ => objections.push(Objection::mismatch(
             at,
-            format!("The record has {}, but the replay gives {}.", describe(claimed), describe(replayed)),
+            format!(
+                "The record has {}, but the replay gives {}.",
+                describe(&claimed.into()),
+                describe(&replayed.into())
+            ),
         )),
     }
 }

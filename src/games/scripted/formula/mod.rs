@@ -79,7 +79,10 @@ impl Formula {
             Value::String(text) => text.trim().to_owned(),
             Value::Bool(_) | Value::Number(_) => written.to_string(),
             other => {
-                return Err(format!("Found {}. Write a formula in quotes, a number, true or false.", describe(other)));
+                return Err(format!(
+                    "Found {}. Write a formula in quotes, a number, true or false.",
+                    describe(&other.into())
+                ));
             }
         };
         let (expr, kind) =

@@ -1,0 +1,252 @@
+//! Writes the same bytes as serde_json, but does not search a field's name for what to escape, and copies
+//! [`Written`](super::Written) parts whole.
+
+use serde::ser::{self, Error as _, Impossible, Serialize, Serializer};
+use serde_json::Error;
+
+/// Adds `value` to `text`.
+pub fn write(value: &impl Serialize, text: &mut Vec<u8>) {
+    value.serialize(Writer(text)).expect("an answer can be written as JSON");
+}
+
+struct Writer<'a>(&'a mut Vec<u8>);
+
+/// A list or an object. A comma follows each part, and the last gives way to the closing bracket.
+struct Open<'a> {
+    text: &'a mut Vec<u8>,
+    closer: u8,
+}
+
+type Done = Result<(), Error>;
+
+impl<'a> Writer<'a> {
+    #[inline]
+    fn open(self, [opener, closer]: &[u8; 2]) -> Result<Open<'a>, Error> {
+        self.0.push(*opener);
+        Ok(Open { text: self.0, closer: *closer })
+    }
+
+    #[inline]
+    fn copy(self, bytes: &[u8]) -> Done {
+        self.0.extend_from_slice(bytes);
+        Ok(())
+    }
+
+    #[inline]
+    fn quote(&mut self, plain: &str) {
+        self.0.reserve(plain.len() + 2);
+        self.0.push(b'"');
+        self.0.extend_from_slice(plain.as_bytes());
+        self.0.push(b'"');
+    }
+}
+
+macro_rules! whole_numbers {
+    ($($method:ident: $kind:ty),*) => {
+        $(#[inline]
+        fn $method(self, number: $kind) -> Done {
+            match u8::try_from(number) {
+                Ok(digit @ 0..=9) => self.copy(&[b'0' + digit]),
+                _ => serde_json::to_writer(self.0, &number),
+            }
+        })*
+    };
+}
+
+macro_rules! as_serde_json_does {
+    ($($method:ident: $kind:ty),*) => {
+        $(#[inline]
+        fn $method(self, value: $kind) -> Done {
+            serde_json::to_writer(self.0, &value)
+        })*
+    };
+}
+
+impl<'a> Serializer for Writer<'a> {
+    type Ok = ();
+    type Error = Error;
+    type SerializeSeq = Open<'a>;
+    type SerializeTuple = Open<'a>;
+    type SerializeMap = Open<'a>;
+    type SerializeStruct = Open<'a>;
+    type SerializeTupleStruct = Impossible<(), Error>;
+    type SerializeTupleVariant = Impossible<(), Error>;
+    type SerializeStructVariant = Impossible<(), Error>;
+
+    whole_numbers!(serialize_i8: i8, serialize_i16: i16, serialize_i32: i32, serialize_i64: i64);
+    whole_numbers!(serialize_u8: u8, serialize_u16: u16, serialize_u32: u32, serialize_u64: u64);
+    as_serde_json_does!(serialize_bool: bool, serialize_f32: f32, serialize_f64: f64, serialize_char: char);
+
+    fn is_human_readable(&self) -> bool {
+        false
+    }
+
+    #[inline]
+    fn serialize_bytes(self, written: &[u8]) -> Done {
+        self.copy(written)
+    }
+
+    fn serialize_str(mut self, text: &str) -> Done {
+        // With no early exit, the compiler tests many bytes at once.
+        if text.bytes().fold(false, |found, byte| found | (byte < b' ') | (byte == b'"') | (byte == b'\\')) {
+            return serde_json::to_writer(self.0, text);
+        }
+        self.quote(text);
+        Ok(())
+    }
+
+    fn serialize_unit(self) -> Done {
+        self.copy(b"null")
+    }
+
+    fn serialize_none(self) -> Done {
+        self.serialize_unit()
+    }
+
+    fn serialize_unit_struct(self, _: &str) -> Done {
+        self.serialize_unit()
+    }
+
+    fn serialize_unit_variant(self, _: &str, _: u32, variant: &str) -> Done {
+        self.serialize_str(variant)
+    }
+
+    #[inline]
+    fn serialize_some<T: ?Sized + Serialize>(self, value: &T) -> Done {
+        value.serialize(self)
+    }
+
+    fn serialize_newtype_struct<T: ?Sized + Serialize>(self, _: &str, value: &T) -> Done {
+        value.serialize(self)
+    }
+
+    #[inline]
+    fn serialize_seq(self, _: Option<usize>) -> Result<Open<'a>, Error> {
+        self.open(b"[]")
+    }
+
+    fn serialize_tuple(self, _: usize) -> Result<Open<'a>, Error> {
+        self.open(b"[]")
+    }
+
+    #[inline]
+    fn serialize_map(self, _: Option<usize>) -> Result<Open<'a>, Error> {
+        self.open(b"{}")
+    }
+
+    #[inline]
+    fn serialize_struct(self, _: &str, _: usize) -> Result<Open<'a>, Error> {
+        self.open(b"{}")
+    }
+
+    fn serialize_newtype_variant<T: ?Sized + Serialize>(self, name: &str, _: u32, _: &str, _: &T) -> Done {
+        unused(name)
+    }
+
+    fn serialize_tuple_struct(self, name: &str, _: usize) -> Result<Impossible<(), Error>, Error> {
+        unused(name)
+    }
+
+    fn serialize_tuple_variant(self, name: &str, _: u32, _: &str, _: usize) -> Result<Impossible<(), Error>, Error> {
+        unused(name)
+    }
+
+    fn serialize_struct_variant(self, name: &str, _: u32, _: &str, _: usize) -> Result<Impossible<(), Error>, Error> {
+        unused(name)
+    }
+}
+
+fn unused<T>(name: &str) -> Result<T, Error> {
+    Err(Error::custom(format!("{name} has a form that no answer uses; make it a struct, or an untagged enum")))
+}
+
+impl Open<'_> {
+    #[inline]
+    fn part<T: ?Sized + Serialize>(&mut self, value: &T, then: u8) -> Done {
+        value.serialize(Writer(self.text))?;
+        self.text.push(then);
+        Ok(())
+    }
+
+    #[inline]
+    fn close(self) -> Done {
+        self.text.pop_if(|last| *last == b',');
+        self.text.push(self.closer);
+        Ok(())
+    }
+}
+
+macro_rules! open {
+    ($($kind:ident { $($methods:tt)* })*) => {
+        $(impl ser::$kind for Open<'_> {
+            type Ok = ();
+            type Error = Error;
+
+            $($methods)*
+
+            #[inline]
+            fn end(self) -> Done {
+                self.close()
+            }
+        })*
+    };
+}
+
+open! {
+    SerializeSeq {
+        #[inline]
+        fn serialize_element<T: ?Sized + Serialize>(&mut self, item: &T) -> Done {
+            self.part(item, b',')
+        }
+    }
+    SerializeTuple {
+        fn serialize_element<T: ?Sized + Serialize>(&mut self, item: &T) -> Done {
+            self.part(item, b',')
+        }
+    }
+    SerializeMap {
+        fn serialize_key<T: ?Sized + Serialize>(&mut self, key: &T) -> Done {
+            self.part(key, b':')?;
+            if self.text.ends_with(b"\":") { Ok(()) } else { Err(Error::custom("an answer's keys are text")) }
+        }
+
+        fn serialize_value<T: ?Sized + Serialize>(&mut self, value: &T) -> Done {
+            self.part(value, b',')
+        }
+    }
+    SerializeStruct {
+        // Inlined, the name is a constant and needs no call to copy it.
+        #[inline(always)]
+        fn serialize_field<T: ?Sized + Serialize>(&mut self, name: &'static str, value: &T) -> Done {
+            Writer(self.text).quote(name);
+            self.text.push(b':');
+            self.part(value, b',')
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::{Value, json};
+
+    use super::super::{Json, Written};
+
+    #[derive(serde::Serialize)]
+    struct Answer {
+        empty: [(); 0],
+        absent: Option<u8>,
+        pair: (i8, char),
+        part: Written,
+    }
+
+    #[test]
+    fn it_writes_what_serde_json_writes() {
+        let texts: Vec<String> = (0..=0x2030).filter_map(char::from_u32).map(|c| format!("a{c},")).collect();
+        let numbers = json!([0, 9, 10, -1, 255, 256, i64::MIN, u64::MAX, 1.0, -0.0, 1e-18, 1e300, 0.1 + 0.2]);
+        let value = json!({"texts": texts, "numbers": numbers, "\"\n": [[], {}, [[]], null, true], "": ","});
+        let answer = Answer { empty: [], absent: None, pair: (-3, '"'), part: Written::of(&value) };
+        assert_eq!(answer.part.bytes(), value.to_string().as_bytes());
+        assert_eq!(Written::of(&answer).bytes(), serde_json::to_vec(&answer).unwrap());
+        assert_eq!(Value::from(Json::from(&value)).to_string(), value.to_string());
+    }
+}
