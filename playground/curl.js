@@ -14,6 +14,6 @@ export function curl({ path, body }) {
   const url = new URL(path, location.href);
   // The URL's own text could hold a proxy's user name and password.
   const lines = [`curl -s ${quoted(url.origin + url.pathname)}`, "-H 'Content-Type: application/json'"];
-  if (currentKey()) lines.push('-H "Authorization: Bearer $UMPIRE_API_KEY"');
+  if (currentKey()) lines.push('-H "Authorization: Bearer $UMPIRE_KEY"');
   return [...lines, `-d ${quoted(body)}`].join(" \\\n  ");
 }

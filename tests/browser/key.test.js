@@ -42,7 +42,7 @@ test("the key is in neither the link nor the curl command, which reads it from t
 
   const command = await copied(page, "Copy as curl");
   assert.ok(!command.includes(KEY));
-  const answer = execFileSync("sh", ["-c", command], { env: { ...process.env, UMPIRE_API_KEY: KEY } });
+  const answer = execFileSync("sh", ["-c", command], { env: { ...process.env, UMPIRE_KEY: KEY } });
   assert.deepEqual(JSON.parse(answer).dice, record.dice);
 });
 
