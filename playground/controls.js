@@ -5,7 +5,7 @@
 import { button, fill, h, newId } from "./dom.js";
 import { parse, pointer, same } from "./json.js";
 import { shapeOf } from "./schema.js";
-import { prose, words } from "./words.js";
+import { prose, valueWords, words } from "./words.js";
 
 const DASH = /^[-–—]$/;
 
@@ -86,12 +86,6 @@ export function textField(field, model) {
   return labelled(field, "text", input);
 }
 
-/** @param {unknown} value */
-function choiceWords(value) {
-  if (typeof value === "boolean") return value ? "Yes" : "No";
-  return words(String(value));
-}
-
 /**
  * @param {Field} field
  * @param {Model} model
@@ -107,7 +101,7 @@ export function choiceField(field, model, choices) {
     h(
       "option",
       { value: written(choice), selected: choice === value },
-      choice === undefined ? "–" : choiceWords(choice),
+      choice === undefined ? "–" : valueWords(choice),
     );
   const select = h("select", {}, ...values.map(option));
   select.addEventListener("change", () => model.set(path, values[select.selectedIndex]));
@@ -164,7 +158,7 @@ export function chipsField(field, model) {
    * @param {number} index
    */
   function chip(value, index) {
-    const text = item.enum ? choiceWords(value) : written(value);
+    const text = item.enum ? valueWords(value) : written(value);
     const remove = () => {
       store(values().toSpliced(index, 1));
       draw();

@@ -35,7 +35,7 @@ export function decimal(number) {
 }
 
 /**
- * An outcome's value.
+ * An outcome's value, or one of a field's choices.
  * @param {unknown} value
  */
 export function valueWords(value) {
