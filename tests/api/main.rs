@@ -11,6 +11,7 @@ mod docs;
 mod every_resolution;
 mod guards;
 mod input;
+mod layers;
 mod openapi;
 mod operations;
 mod properties;
