@@ -1,11 +1,16 @@
 //! The one error body (RFC 9457), and the table of its stable codes.
 
+use std::fmt;
+
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use crate::engine::{Entry, Halt, LARGEST_POOL, Needed};
 use crate::input::{Fault, Findings, pointer};
 use crate::words::count;
+
+/// The seconds of a `Retry-After`, where nothing tells how long to wait.
+const USUAL_WAIT: u64 = 2;
 
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize, ToSchema, strum::IntoStaticStr)]
 #[serde(rename_all = "snake_case")]
@@ -88,27 +93,6 @@ pub struct Problem {
     pub wait: u64,
 }
 
-/// A reason that a record or a log is not valid.
-#[derive(Serialize, ToSchema)]
-pub struct Objection {
-    /// `mismatch`, `ruleset_changed`, `bad_signature`, `unknown_key`, `unanchored`, or the code of the error that
-    /// stopped the replay. A log's are `edited`, `dropped`, `repeated`, `reordered`, `cut_off` and `foreign`.
-    pub code: &'static str,
-    /// The place in the record.
-    pub pointer: String,
-    pub detail: String,
-}
-
-impl Objection {
-    pub fn new(code: &'static str, pointer: &str, detail: impl Into<String>) -> Self {
-        Self { code, pointer: pointer.into(), detail: detail.into() }
-    }
-
-    pub fn mismatch(pointer: &str, detail: impl Into<String>) -> Self {
-        Self::new("mismatch", pointer, detail)
-    }
-}
-
 /// A problem is large and rare, so it is boxed.
 pub type Answer<T> = Result<T, Box<Problem>>;
 
@@ -117,7 +101,7 @@ impl Problem {
         let ((status, title), detail) = (code.row(), detail.into());
         let kind = format!("urn:umpire:problem:{}", <&str>::from(code));
         let (errors, known, needed, trail, next_turn) = Default::default();
-        Box::new(Self { kind, title, status, code, detail, errors, known, needed, trail, next_turn, wait: 2 })
+        Box::new(Self { kind, title, status, code, detail, errors, known, needed, trail, next_turn, wait: USUAL_WAIT })
     }
 
     pub fn at(code: Code, pointer: &str, detail: impl Into<String>) -> Box<Self> {
@@ -127,12 +111,9 @@ impl Problem {
     }
 
     pub fn invalid(errors: Vec<Fault>) -> Box<Self> {
-        let first = errors.first().map(|fault| match fault.pointer.as_str() {
-            "" => fault.detail.clone(),
-            at => format!("{at}: {}", fault.detail),
-        });
+        let first = errors.first().map(Fault::to_string).unwrap_or_default();
         let more = if errors.len() > 1 { format!(" `errors` has {} more.", errors.len() - 1) } else { String::new() };
-        let mut problem = Self::new(Code::InvalidInput, first.unwrap_or_default() + &more);
+        let mut problem = Self::new(Code::InvalidInput, first + &more);
         problem.errors = errors;
         problem
     }
@@ -161,6 +142,15 @@ impl Problem {
         let mut problem = Self::new(code, detail);
         problem.known = Some(known);
         problem
+    }
+}
+
+impl fmt::Display for Fault {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.pointer.as_str() {
+            "" => f.write_str(&self.detail),
+            at => write!(f, "{at}: {}", self.detail),
+        }
     }
 }
 

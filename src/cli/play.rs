@@ -7,11 +7,11 @@ use serde_json::{Value, json};
 
 use super::{input, print};
 use crate::engine::Budget;
-use crate::input::{same, suggest};
+use crate::input::{Fault, same, suggest};
 use crate::problem::{Answer, Problem};
 use crate::rulesets::{File, Found, Ruleset, built_in};
 use crate::service::{Body, Include, Job, Kind, Resolved};
-use crate::words::{list, quote};
+use crate::words::quote;
 
 #[derive(clap::Args)]
 struct Request {
@@ -114,11 +114,12 @@ impl Request {
 }
 
 pub fn explain(problem: Box<Problem>) -> String {
-    let each = problem.errors.iter().map(|fault| match fault.pointer.as_str() {
-        "" => fault.detail.clone(),
-        at => format!("{at}: {}", fault.detail),
-    });
-    let needed =
-        problem.needed.iter().filter_map(|needed| needed.target.as_ref()).map(|target| format!(" They need {target}."));
-    if problem.errors.is_empty() { problem.detail } else { each.collect::<Vec<_>>().join("\n") + &list(needed) }
+    if problem.errors.is_empty() {
+        return problem.detail;
+    }
+    let faults: Vec<String> = problem.errors.iter().map(Fault::to_string).collect();
+    match problem.needed.and_then(|needed| needed.target) {
+        Some(target) => format!("{} They need {target}.", faults.join("\n")),
+        None => faults.join("\n"),
+    }
 }

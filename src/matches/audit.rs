@@ -10,8 +10,7 @@ use super::export::{HEAD, Head};
 use super::link::Link;
 use super::state::{End, Terms};
 use crate::clock;
-use crate::problem::Objection;
-use crate::receipts::{PublicKeys, Refusal, digest};
+use crate::receipts::{Objection, PublicKeys, Refusal, digest};
 use crate::record::{Source, Turn};
 
 const MOST_PROBLEMS: usize = 20;

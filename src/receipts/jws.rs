@@ -6,8 +6,7 @@ use ed25519_dalek::{Signature, Signer as _};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::{PublicKeys, Signer};
-use crate::problem::Objection;
+use super::{Objection, PublicKeys, Signer};
 use crate::words::quote;
 
 pub(super) const ALGORITHM: &str = "EdDSA";

@@ -3,10 +3,12 @@
 mod canonical;
 mod jws;
 mod keys;
+mod objection;
 
 pub use canonical::{difference, digest};
 pub use jws::Refusal;
 pub use keys::{Jwks, Keys, PublicKeys, Signer};
+pub use objection::Objection;
 use serde::Serialize;
 use serde_json::{Map, Value};
 

@@ -14,7 +14,8 @@ use utoipa::ToSchema;
 
 use super::{ListBody, Service};
 use crate::matches::Audit;
-use crate::problem::{Answer, Objection};
+use crate::problem::Answer;
+use crate::receipts::Objection;
 
 #[derive(Serialize, ToSchema)]
 pub struct Verdicts {
