@@ -10,7 +10,7 @@ use super::export::{HEAD, Head};
 use super::link::Link;
 use super::state::{End, Terms};
 use crate::clock;
-use crate::receipts::{Objection, PublicKeys, Refusal, digest};
+use crate::receipts::{Objection, PublicKeys, Refusal, covered_digest, digest};
 use crate::record::{Source, Turn};
 
 const MOST_PROBLEMS: usize = 20;
@@ -30,7 +30,7 @@ pub fn check_dice(turn: &Turn, source: Source, seed: Option<&str>) -> Result<(),
 }
 
 /// What ties a roll or a note to the one before.
-pub struct Entry {
+pub struct LogEntry {
     number: Option<u64>,
     previous: Option<String>,
     pub digest: String,
@@ -40,19 +40,22 @@ pub struct Entry {
     failed: bool,
 }
 
-impl Entry {
-    /// `roll` is without the fields that no digest covers.
+impl LogEntry {
     pub fn roll(roll: &Value) -> Self {
         let turn = &roll["match"];
         let terms = Some(digest(&[&turn["id"], &turn["commitment"], &roll["ruleset"], &roll["house_rules"]]));
         let (real_dice, failed) = (roll["source"] == "supplied", roll["error"].is_object());
-        Self { terms, real_dice, failed, ..Self::new(roll, &turn["turn"], &turn["previous"]) }
+        Self { terms, real_dice, failed, ..Self::new(covered_digest(roll), &turn["turn"], &turn["previous"]) }
     }
 
-    fn new(entry: &Value, number: &Value, previous: &Value) -> Self {
+    fn note(note: &Value) -> Self {
+        Self::new(digest(note), &note["number"], &note["previous"])
+    }
+
+    fn new(digest: String, number: &Value, previous: &Value) -> Self {
         let number = number.as_f64().filter(|number| number.fract() == 0.0).map(|number| number as u64);
         let previous = previous.as_str().map(String::from);
-        Self { number, previous, digest: digest(entry), terms: None, real_dice: false, failed: false }
+        Self { number, previous, digest, terms: None, real_dice: false, failed: false }
     }
 }
 
@@ -87,9 +90,9 @@ pub struct Review {
 }
 
 impl Review {
-    fn of(rolls: &[&Entry], notes: &[Value]) -> Self {
+    fn of(rolls: &[&LogEntry], notes: &[Value]) -> Self {
         let turns =
-            |is: fn(&Entry) -> bool| rolls.iter().filter(|roll| is(roll)).filter_map(|roll| roll.number).collect();
+            |is: fn(&LogEntry) -> bool| rolls.iter().filter(|roll| is(roll)).filter_map(|roll| roll.number).collect();
         let notes = |kind: &str| (1..).zip(notes).filter(|(_, note)| note["kind"] == kind).map(|pair| pair.0).collect();
         let (real_dice, failed) = (turns(|roll| roll.real_dice), turns(|roll| roll.failed));
         Self { real_dice, failed, disputes: notes("dispute"), voids: notes("void") }
@@ -109,7 +112,7 @@ pub struct SignedHead {
 }
 
 impl Audit {
-    pub fn of(head: &str, rolls: &[&Entry], notes: &[Value], keys: &PublicKeys) -> Self {
+    pub fn of(head: &str, rolls: &[&LogEntry], notes: &[Value], keys: &PublicKeys) -> Self {
         Self::under_head(head, rolls, notes, keys).unwrap_or_else(|refusal| Self {
             valid: false,
             head: None,
@@ -119,12 +122,12 @@ impl Audit {
         })
     }
 
-    fn under_head(head: &str, rolls: &[&Entry], notes: &[Value], keys: &PublicKeys) -> Result<Self, Refusal> {
+    fn under_head(head: &str, rolls: &[&LogEntry], notes: &[Value], keys: &PublicKeys) -> Result<Self, Refusal> {
         let head: Head = keys.check(HEAD, head)?;
         let (start, review) = (digest(&head.terms), Review::of(rolls, notes));
         let repeated = digest(&["id", "commitment", "ruleset", "house_rules"].map(|field| &head.terms[field]));
-        let notes: Vec<Entry> = notes.iter().map(|note| Entry::new(note, &note["number"], &note["previous"])).collect();
-        let notes: Vec<&Entry> = notes.iter().collect();
+        let notes: Vec<LogEntry> = notes.iter().map(LogEntry::note).collect();
+        let notes: Vec<&LogEntry> = notes.iter().collect();
 
         let rolls = List { at: "/rolls", noun: "Turn", entries: rolls, end: &head.rolls };
         let notes = List { at: "/notes", noun: "Note", entries: &notes, end: &head.notes };
@@ -146,7 +149,7 @@ impl Audit {
 struct List<'a> {
     at: &'static str,
     noun: &'static str,
-    entries: &'a [&'a Entry],
+    entries: &'a [&'a LogEntry],
     end: &'a End,
 }
 

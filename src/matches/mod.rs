@@ -14,7 +14,7 @@ mod turns;
 
 use std::sync::Arc;
 
-pub use audit::{Audit, Entry, check_dice};
+pub use audit::{Audit, LogEntry, check_dice};
 pub use export::Log;
 pub use notes::{Note, NoteRequest};
 pub use opening::{MatchRequest, Opened};

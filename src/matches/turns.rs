@@ -13,7 +13,7 @@ use super::{Match, Matches};
 use crate::clock;
 use crate::input::suggest;
 use crate::problem::{Answer, Code, Problem};
-use crate::receipts::{covered, digest};
+use crate::receipts::covered_digest;
 use crate::record::{Echo, Record, Source, Turn};
 use crate::words::quote;
 
@@ -182,7 +182,7 @@ impl Matches {
     /// Logs the roll of the declared turn, and gives its entry. With `None`, another instance logged it first.
     pub async fn commit(&self, game: &mut Match, turn: u32, roll: &Roll) -> Answer<Option<Value>> {
         let entry = json!(roll);
-        let (text, end) = (entry.to_string(), End { count: turn, digest: digest(&covered(entry.clone())) });
+        let (text, end) = (entry.to_string(), End { count: turn, digest: covered_digest(&entry) });
         while !game.has_had(turn) {
             game.state.declared = None;
             game.state.rolls = end.clone();

@@ -7,8 +7,8 @@ use serde_json::Value;
 use super::replay::Claim;
 use super::{Proof, Verdict};
 use crate::engine::Budget;
-use crate::input::{Findings, Shape};
-use crate::matches::{Audit, Entry, Matches, check_dice};
+use crate::input::{Findings, Shape, same};
+use crate::matches::{Audit, LogEntry, Matches, check_dice};
 use crate::problem::{Answer, Code, Problem};
 use crate::receipts::{Objection, PublicKeys, covered, difference};
 use crate::record::Source;
@@ -23,7 +23,7 @@ pub struct Exhibit {
     claim: Answer<Claim>,
     receipt: Option<Result<(), Objection>>,
     /// For a roll of a log, or one that claims a turn.
-    pub entry: Option<Entry>,
+    pub entry: Option<LogEntry>,
     logged: Logged,
 }
 
@@ -44,13 +44,14 @@ impl Exhibit {
             Some(Err(objection)) => (Value::Null, Some(Err(objection))),
             None => (value, None),
         };
-        let written = covered(value.clone());
+        let has = |field| value.as_object().is_some_and(|record| record.keys().any(|key| same(key, field)));
+        let entry = (in_a_log || has("match")).then(|| LogEntry::roll(&value));
+        let written = if has("receipt") { covered(value.clone()) } else { Value::Null };
         let claim: Answer<Claim> = read(&SHAPE, value, findings);
         let receipt = claim.as_ref().ok().and_then(|claim| claim.receipt.as_deref());
         let receipt = alone.or_else(|| receipt.map(|receipt| check_signed(&attested(receipt)?, &written)));
-        let is_a_turn = in_a_log || claim.as_ref().is_ok_and(|claim| claim.turn.is_some());
         let logged = Logged::Unknown(UNANCHORED, "It has no receipt, and is in no signed log.".into());
-        Self { claim, receipt, entry: is_a_turn.then(|| Entry::roll(&written)), logged }
+        Self { claim, receipt, entry, logged }
     }
 
     pub fn ruleset(&self) -> Option<&str> {
