@@ -1,6 +1,6 @@
 //! Checks on a match that need no store: that a turn's dice come from its chain, and that a log is whole.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use serde::Serialize;
 use serde_json::Value;
@@ -10,6 +10,7 @@ use super::export::{HEAD, Head};
 use super::link::Link;
 use super::state::{End, Terms};
 use crate::clock;
+use crate::input::pointer;
 use crate::receipts::{Objection, PublicKeys, Refusal, covered_digest, digest};
 use crate::record::{Source, Turn};
 
@@ -146,6 +147,7 @@ impl Audit {
     }
 }
 
+/// A log's rolls or its notes, with the end that its head gives them.
 struct List<'a> {
     at: &'static str,
     noun: &'static str,
@@ -153,47 +155,74 @@ struct List<'a> {
     end: &'a End,
 }
 
+/// The index at which each number first stands in a list.
+type Places = BTreeMap<u64, usize>;
+
 impl List<'_> {
     /// None only if the entries are numbered 1 to the count, and each digest is the one that the next entry holds.
     fn problems(&self, start: &str, terms: Option<&str>) -> Vec<Objection> {
-        let (Self { at, noun, .. }, count) = (self, u64::from(self.end.count));
-        let mut problems = Vec::new();
-        let mut object = |code, index: usize, detail: String| {
-            problems.push(Objection::new(code, &format!("{at}/{index}"), detail));
-        };
-        let (mut places, mut last) = (HashMap::new(), 0);
+        let (places, mut problems) = self.places(terms);
+        for (&number, &index) in &places {
+            if self.is_edited(number, &places, start) {
+                let detail = format!("{} {number} does not have the digest that the log holds for it.", self.noun);
+                problems.push(self.objection("edited", index, detail));
+            }
+        }
+        problems.extend(self.gaps(&places));
+        problems
+    }
+
+    fn count(&self) -> u64 {
+        self.end.count.into()
+    }
+
+    fn objection(&self, code: &'static str, index: usize, detail: impl Into<String>) -> Objection {
+        Objection::new(code, &pointer(self.at, index), detail)
+    }
+
+    /// Also objects to each entry that is foreign, repeated or out of order.
+    fn places(&self, terms: Option<&str>) -> (Places, Vec<Objection>) {
+        let (mut places, mut problems, mut last, noun) = (Places::new(), Vec::new(), 0, self.noun);
         for (index, entry) in self.entries.iter().enumerate() {
-            match entry.number.filter(|number| (1..=count).contains(number) && entry.terms.as_deref() == terms) {
-                None => object("foreign", index, "This is not of the match, the rules or the time of the head.".into()),
+            let mut object = |code, detail: String| problems.push(self.objection(code, index, detail));
+            let belongs = |number: &u64| (1..=self.count()).contains(number) && entry.terms.as_deref() == terms;
+            match entry.number.filter(belongs) {
+                None => object("foreign", "This is not of the match, the rules or the time of the head.".into()),
                 Some(number) if places.contains_key(&number) => {
-                    object("repeated", index, format!("{noun} {number} is here more than once."));
+                    object("repeated", format!("{noun} {number} is here more than once."));
                 }
                 Some(number) => {
                     if number < last {
-                        object("reordered", index, format!("{noun} {number} stands after {last}."));
+                        object("reordered", format!("{noun} {number} stands after {last}."));
                     }
                     places.insert(number, index);
                     last = number;
                 }
             }
         }
-        for (number, &index) in (1..=count).filter_map(|number| Some((number, places.get(&number)?))) {
-            let entry = self.entries[index];
-            let next = places.get(&(number + 1)).map(|&next| self.entries[next].previous.as_ref());
-            let held = if number == count { Some(Some(&self.end.digest)) } else { next };
-            let starts_well = number > 1 || entry.previous.as_deref() == Some(start);
-            if !starts_well || held.is_some_and(|held| held != Some(&entry.digest)) {
-                object("edited", index, format!("{noun} {number} does not have the digest that the log holds for it."));
-            }
-        }
-        let highest = places.keys().copied().max().unwrap_or(0);
-        let missing = (1..highest).filter(|number| !places.contains_key(number));
-        problems.extend(missing.map(|number| Objection::new("dropped", at, format!("{noun} {number} is missing."))));
+        (places, problems)
+    }
+
+    /// Where the next entry is missing, nothing holds this one's digest, and only the gap is a problem.
+    fn is_edited(&self, number: u64, places: &Places, start: &str) -> bool {
+        let entry = self.entries[places[&number]];
+        let differs = match places.get(&(number + 1)) {
+            Some(&next) => self.entries[next].previous.as_ref() != Some(&entry.digest),
+            None => number == self.count() && self.end.digest != entry.digest,
+        };
+        differs || (number == 1 && entry.previous.as_deref() != Some(start))
+    }
+
+    fn gaps(&self, places: &Places) -> Vec<Objection> {
+        let (highest, count) = (places.keys().copied().max().unwrap_or(0), self.count());
+        let dropped = |number| Objection::new("dropped", self.at, format!("{} {number} is missing.", self.noun));
+        let mut gaps: Vec<Objection> =
+            (1..highest).filter(|number| !places.contains_key(number)).map(dropped).collect();
         if highest < count {
             let detail = format!("The head counts {count}, but the log ends at {highest}.");
-            problems.push(Objection::new("cut_off", at, detail));
+            gaps.push(Objection::new("cut_off", self.at, detail));
         }
-        problems
+        gaps
     }
 
     /// The digests of the entries that the head reaches, going back.
