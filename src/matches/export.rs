@@ -6,7 +6,7 @@ use utoipa::ToSchema;
 
 use super::state::End;
 use super::storage::{damaged, encode};
-use super::{Match, Matches, Note, Roll, notes, turns};
+use super::{Match, Matches, Note, Roll, field};
 use crate::clock;
 use crate::input::Notice;
 use crate::problem::Answer;
@@ -64,8 +64,8 @@ impl Matches {
     /// Entries never change, so those that `game` counts are the same however many have come since.
     pub async fn export(&self, game: Match, keys: &Keys) -> Answer<Log> {
         let (closed, terms, state) = (game.is_closed(), game.opening.terms, game.state);
-        let rolls = self.entries(&terms.id, (1..=state.rolls.count).map(turns::field).collect()).await?;
-        let notes = self.entries(&terms.id, (1..=state.notes.count).map(notes::field).collect()).await?;
+        let rolls = self.entries(&terms.id, (1..=state.rolls.count).map(field::roll).collect()).await?;
+        let notes = self.entries(&terms.id, (1..=state.notes.count).map(field::note).collect()).await?;
         let head = Head { iat: clock::now(), terms: json!(terms), rolls: state.rolls, notes: state.notes, closed };
         let notices = self.notices().into_iter().chain(keys.notice()).collect();
         Ok(Log { rolls, notes, head: keys.signer.sign(HEAD, &head), notices })

@@ -5,7 +5,9 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
+use super::Match;
 use crate::engine::{Entry, is_opposing};
+use crate::record::{Record, Source};
 
 /// The players of the acting and the opposing side of one roll, where they are known.
 #[derive(Clone, Deserialize, Serialize)]
@@ -35,7 +37,7 @@ pub struct Sums {
 }
 
 impl Sums {
-    pub fn add(&mut self, entry: &Entry, real: bool) {
+    fn add(&mut self, entry: &Entry, real: bool) {
         self.dice += entry.dice.len() as u32;
         self.real_dice += if real { entry.dice.len() as u32 } else { 0 };
         if let (Some(successes), Some(expected), Some(variance)) = (entry.successes, entry.expected, entry.variance) {
@@ -58,5 +60,16 @@ impl From<Sums> for PlayerLuck {
     fn from(sums: Sums) -> Self {
         let z = if sums.variance > 0.0 { (sums.successes as f64 - sums.expected) / sums.variance.sqrt() } else { 0.0 };
         Self { sums, z }
+    }
+}
+
+impl Match {
+    pub(super) fn add_luck(&mut self, record: &Record) {
+        for entry in &record.trail {
+            let name = record.turn.as_ref().and_then(|turn| turn.sides.get(entry.side));
+            if let Some(seat) = self.terms().players.iter().position(|player| Some(player) == name) {
+                self.state.players[seat].luck.add(entry, record.source == Source::Supplied);
+            }
+        }
     }
 }

@@ -2,6 +2,7 @@
 
 mod audit;
 mod export;
+mod field;
 mod link;
 mod luck;
 mod memory;
@@ -45,10 +46,10 @@ impl Matches {
         };
         found.ok_or_else(|| {
             let detail = "There is no match with this id, or it has expired. Check the id, or open a new match.";
-            at.map_or_else(
-                || Problem::new(Code::UnknownMatch, detail),
-                |at| Problem::at(Code::UnknownMatch, at, detail),
-            )
+            match at {
+                Some(at) => Problem::at(Code::UnknownMatch, at, detail),
+                None => Problem::new(Code::UnknownMatch, detail),
+            }
         })
     }
 

@@ -5,7 +5,7 @@ use utoipa::ToSchema;
 
 use super::state::End;
 use super::storage::encode;
-use super::{Match, Matches};
+use super::{Match, Matches, field};
 use crate::clock;
 use crate::problem::{Answer, Code, Problem};
 use crate::receipts::digest;
@@ -83,7 +83,7 @@ impl Matches {
                 at: clock::written(clock::now()),
             };
             if let Some(last) = game.state.players[seat].last_note {
-                let last = self.storage.field(&game.terms().id, field(last)).await?;
+                let last = self.storage.field(&game.terms().id, field::note(last)).await?;
                 if note.repeats(&last) {
                     return Ok(last);
                 }
@@ -97,14 +97,10 @@ impl Matches {
             (player.notes, player.last_note) = (player.notes + 1, Some(note.number));
             game.state.notes = End { count: note.number, digest: digest(&note) };
             game.state.closed |= note.kind == NoteKind::Close;
-            if game.save(&self.storage, vec![(field(note.number), encode(&note))], None).await? {
+            if game.save(&self.storage, vec![(field::note(note.number), encode(&note))], None).await? {
                 return Ok(note);
             }
             self.reload(&mut game).await?;
         }
     }
-}
-
-pub(super) fn field(number: u32) -> String {
-    format!("note:{number}")
 }

@@ -9,8 +9,7 @@ use utoipa::ToSchema;
 use super::link::{LAST_TURN, Link};
 use super::state::{End, FORMAT, Opening, Player, State, Terms, hash};
 use super::storage::{damaged, encode};
-use super::turns::digest_field;
-use super::{Match, Matches, Standing};
+use super::{Match, Matches, Standing, field};
 use crate::clock;
 use crate::dice::draw_seed;
 use crate::input::{Findings, pointer};
@@ -18,8 +17,6 @@ use crate::problem::{Answer, Problem};
 use crate::receipts::digest;
 use crate::rulesets::Ruleset;
 use crate::words::quote;
-
-const DOCUMENTS: &str = "documents";
 
 #[derive(Deserialize, ToSchema)]
 pub struct MatchRequest {
@@ -99,9 +96,9 @@ impl Matches {
         let hashed_tokens = tokens.iter().map(|token| hash(token)).collect();
         let game = Match { opening: Opening { format: FORMAT, terms, secret: secret.hex(), hashed_tokens }, state };
         let fields = vec![
-            ("opening".into(), encode(&game.opening)),
-            (DOCUMENTS.into(), encode(&ruleset.documents)),
-            (digest_field(0), game.state.rolls.digest.clone()),
+            (field::OPENING.into(), encode(&game.opening)),
+            (field::DOCUMENTS.into(), encode(&ruleset.documents)),
+            (field::digest(0), game.state.rolls.digest.clone()),
         ];
         if !game.save(&self.storage, fields, Some(self.limits.ttl)).await? {
             return Err(damaged());
@@ -114,6 +111,6 @@ impl Matches {
 
     /// The operator's ruleset files as they were when the match opened, by id.
     pub async fn documents(&self, game: &Match) -> Answer<BTreeMap<String, String>> {
-        self.storage.field(&game.terms().id, DOCUMENTS.into()).await
+        self.storage.field(&game.terms().id, field::DOCUMENTS.into()).await
     }
 }

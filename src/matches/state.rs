@@ -8,6 +8,7 @@ use serde_json::{Map, Value};
 use sha2::{Digest, Sha256};
 use utoipa::ToSchema;
 
+use super::field;
 use super::link::LAST_TURN;
 use super::luck::{PlayerLuck, Sums};
 use super::storage::{Storage, Write, damaged, decode, encode};
@@ -100,7 +101,7 @@ pub struct Standing {
 
 impl Match {
     pub(super) async fn read(storage: &Storage, id: &str) -> Answer<Option<Self>> {
-        let mut fields = storage.read(id, &["opening".into(), "state".into()]).await?.into_iter();
+        let mut fields = storage.read(id, &[field::OPENING.into(), field::STATE.into()]).await?.into_iter();
         let Some(opening) = fields.next().flatten() else { return Ok(None) };
         let game = Self { opening: decode(Some(opening))?, state: decode(fields.next().flatten())? };
         let seats = [game.opening.hashed_tokens.len(), game.state.players.len()];
@@ -108,14 +109,14 @@ impl Match {
         if game.opening.format == FORMAT && whole { Ok(Some(game)) } else { Err(damaged()) }
     }
 
-    /// Stores the state as it now is, with the one declaration, roll or note that it has gained. Gives whether it came first.
+    /// Stores the state, with the one declaration, roll or note that it has gained. Gives whether it came first.
     pub(super) async fn save(
         &self,
         storage: &Storage,
         mut fields: Vec<(String, String)>,
         keep: Option<Duration>,
     ) -> Answer<bool> {
-        fields.push(("state".into(), encode(&self.state)));
+        fields.push((field::STATE.into(), encode(&self.state)));
         storage.write(&self.terms().id, Write { revision: self.revision() - 1, fields, keep }).await
     }
 

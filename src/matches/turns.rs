@@ -9,7 +9,7 @@ use super::luck::Sides;
 use super::opening::seat_of;
 use super::state::End;
 use super::storage::{self, damaged};
-use super::{Match, Matches};
+use super::{Match, Matches, field};
 use crate::clock;
 use crate::input::suggest;
 use crate::problem::{Answer, Code, Problem};
@@ -120,6 +120,7 @@ impl Match {
             name.as_ref().map(|name| seat_of(name, players).ok_or_else(|| unknown(name))).transpose()
         };
         let (acting, opposing) = (named(&ticket.acting, "/match/acting")?, named(&ticket.opposing, "/match/opposing")?);
+        // Whoever is not named is the one who rolls, or else the other of two players.
         let against = |known: usize| if known == seat { (players.len() == 2).then(|| 1 - seat) } else { Some(seat) };
         let acting = acting.or_else(|| opposing.map_or(Some(seat), against));
         let opposing = opposing.or_else(|| against(acting?));
@@ -191,7 +192,7 @@ impl Matches {
             if let Roll::Record(record) = roll {
                 game.add_luck(record);
             }
-            let fields = vec![(field(turn), text.clone()), (digest_field(turn), end.digest.clone())];
+            let fields = vec![(field::roll(turn), text.clone()), (field::digest(turn), end.digest.clone())];
             if game.save(&self.storage, fields, Some(self.limits.ttl)).await? {
                 return Ok(Some(entry));
             }
@@ -201,34 +202,15 @@ impl Matches {
     }
 
     pub async fn roll(&self, game: &Match, turn: u32) -> Answer<Value> {
-        self.storage.field(&game.terms().id, field(turn)).await
+        self.storage.field(&game.terms().id, field::roll(turn)).await
     }
 
     /// The digest that the log holds for a turn. With `None`, the match is there and has not had it.
     pub async fn digest(&self, id: &str, turn: u32) -> Answer<Option<String>> {
         let unknown = || Problem::new(Code::UnknownMatch, "The service has no such match, or it has expired.");
-        let fields = [digest_field(0), digest_field(turn)];
+        let fields = [field::digest(0), field::digest(turn)];
         let mut found = self.storage.read(&storage::id(id).ok_or_else(unknown)?, &fields).await?.into_iter();
-        found.next().flatten().map(|_| found.next().flatten()).ok_or_else(unknown)
+        let (terms, turn) = (found.next().flatten(), found.next().flatten());
+        if terms.is_some() { Ok(turn) } else { Err(unknown()) }
     }
-}
-
-impl Match {
-    fn add_luck(&mut self, record: &Record) {
-        for entry in &record.trail {
-            let name = record.turn.as_ref().and_then(|turn| turn.sides.get(entry.side));
-            if let Some(seat) = self.terms().players.iter().position(|player| Some(player) == name) {
-                self.state.players[seat].luck.add(entry, record.source == Source::Supplied);
-            }
-        }
-    }
-}
-
-pub(super) fn field(turn: u32) -> String {
-    format!("roll:{turn}")
-}
-
-/// Turn 0 has the digest of the terms.
-pub(super) fn digest_field(turn: u32) -> String {
-    format!("digest:{turn}")
 }

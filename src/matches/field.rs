@@ -1,0 +1,19 @@
+//! The names under which the parts of a match are stored. Every later build must read them, so they never change.
+
+pub const OPENING: &str = "opening";
+pub const STATE: &str = "state";
+/// The operator's ruleset files.
+pub const DOCUMENTS: &str = "documents";
+
+pub fn roll(turn: u32) -> String {
+    format!("roll:{turn}")
+}
+
+/// Turn 0 has the digest of the terms.
+pub fn digest(turn: u32) -> String {
+    format!("digest:{turn}")
+}
+
+pub fn note(number: u32) -> String {
+    format!("note:{number}")
+}
