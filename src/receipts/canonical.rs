@@ -16,16 +16,16 @@ pub fn digest(value: &impl Serialize) -> String {
 pub fn difference(a: &Value, b: &Value) -> Option<String> {
     match (a, b) {
         (Value::Object(a), Value::Object(b)) => {
-            let within = |(key, a): (&String, &Value)| {
-                b.get(key).map_or(Some(String::new()), |b| difference(a, b)).map(|rest| pointer("", key) + &rest)
+            let within = |(key, a): (&String, &Value)| match b.get(key) {
+                Some(b) => difference(a, b).map(|rest| pointer("", key) + &rest),
+                None => Some(pointer("", key)),
             };
-            a.iter().find_map(within).or_else(|| b.keys().find(|key| !a.contains_key(*key)).map(|key| pointer("", key)))
+            let added = || b.keys().find(|key| !a.contains_key(*key)).map(|key| pointer("", key));
+            a.iter().find_map(within).or_else(added)
         }
-        (Value::Array(a), Value::Array(b)) if a.len() == b.len() => a
-            .iter()
-            .zip(b)
-            .enumerate()
-            .find_map(|(index, (a, b))| difference(a, b).map(|rest| format!("/{index}{rest}"))),
+        (Value::Array(a), Value::Array(b)) if a.len() == b.len() => {
+            (0..a.len()).find_map(|index| difference(&a[index], &b[index]).map(|rest| pointer("", index) + &rest))
+        }
         (Value::Number(a), Value::Number(b)) => (a.as_f64() != b.as_f64()).then(String::new),
         _ => (a != b).then(String::new),
     }

@@ -90,11 +90,8 @@ impl Service {
         });
         let with_basis = |row: &Value| {
             let mut row = row.clone();
-            if let Some(basis) = row["name"]
-                .as_str()
-                .filter(|_| row["status"] == "applied")
-                .and_then(|name| rules.bases.of(name, &rules.game))
-            {
+            let applied = row["name"].as_str().filter(|_| row["status"] == "applied");
+            if let Some(basis) = applied.and_then(|name| rules.bases.of(name, &rules.game)) {
                 row["basis"] = json!(basis);
             }
             row

@@ -37,6 +37,7 @@ pub struct Claim {
     error: Option<Failure>,
     pub luck: Option<Value>,
     pub receipt: Option<String>,
+    // These are no facts, but a record may have them, and the reader refuses a field that it does not know.
     #[serde(rename = "label")]
     _label: Option<String>,
     #[serde(rename = "summary")]
@@ -61,19 +62,23 @@ impl Claim {
                 Some(seed) => prepare(body)?.for_turn(&seed).run(budget).is_err_and(|got| got.code == error.code),
                 None => false,
             };
-            return Ok(Vec::from_iter((!fails).then(|| Objection::mismatch("/error", "The replay does not fail so."))));
+            return Ok(if fails {
+                Vec::new()
+            } else {
+                vec![Objection::mismatch("/error", "The replay does not fail so.")]
+            });
         }
 
         let mut findings = Findings::default();
-        for (field, _) in [("dice", dice.is_none()), ("trail", trail.is_none()), ("outcome", outcome.is_none())]
-            .into_iter()
-            .filter(|&(_, lacking)| lacking)
-        {
-            findings.fault(&pointer("", field), format!("`{field}` is required. Give the record as it was answered."));
+        for (field, lacking) in [("dice", dice.is_none()), ("trail", trail.is_none()), ("outcome", outcome.is_none())] {
+            if lacking {
+                let detail = format!("`{field}` is required. Give the record as it was answered.");
+                findings.fault(&pointer("", field), detail);
+            }
         }
         let ((dice, trail), outcome) = Problem::unless(dice.zip(trail).zip(outcome), &mut findings)?;
         let faces: Value = dice.iter().map(|face| face.0).collect();
-        let include = luck.iter().map(|_| Include::Luck).collect();
+        let include = if luck.is_some() { vec![Include::Luck] } else { Vec::new() };
         let job = prepare(Body { dice: seed.is_none().then_some(dice), seed, include, ..body })?;
         let record = match job.run(budget).map(Resolved::into_record) {
             Ok(record) => record,
