@@ -9,11 +9,9 @@ use utoipa::ToSchema;
 use super::Bases;
 use super::mistake::{Mistake, Mistakes, line};
 use crate::games::scripted::add_to_schema;
-use crate::input::{Findings, Shape};
+use crate::input::{Fault, Findings, Shape, pointer};
 use crate::schema::Schemas;
 use crate::words::{is_id, quote};
-
-pub const LARGEST_DOCUMENT: usize = 256 * 1024;
 
 /// A ruleset for Umpire.
 #[derive(Deserialize, ToSchema)]
@@ -58,11 +56,9 @@ impl Document {
         if let Some(document) = &document {
             document.check(id, &mut findings);
         }
-        document.and_then(|document| findings.passed(document)).ok_or_else(|| {
-            Mistakes(
-                findings.faults.into_iter().map(|fault| Mistake::at(id, text, &fault.pointer, fault.detail)).collect(),
-            )
-        })
+        let locate = |fault: Fault| Mistake::at(id, text, &fault.pointer, fault.detail);
+        let document = document.and_then(|document| findings.passed(document));
+        document.ok_or_else(|| Mistakes(findings.faults.into_iter().map(locate).collect()))
     }
 
     pub fn has_script(&self) -> bool {
@@ -101,7 +97,7 @@ fn not_toml(message: &str, text: &str, offset: usize) -> String {
 
 /// TOML as JSON, without what JSON would lose or change.
 fn plain(value: toml::Value, at: &str, findings: &mut Findings) -> Value {
-    let below = |key: &dyn std::fmt::Display| crate::input::pointer(at, key);
+    let below = |key: &dyn std::fmt::Display| pointer(at, key);
     match value {
         toml::Value::Float(number) if !number.is_finite() => {
             findings.fault(at, "This is no number that a game can use. Write an ordinary one.");

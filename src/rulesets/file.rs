@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
+use super::folder::{list, read_file};
 use super::mistake::Mistake;
-use super::source::{list, read_file};
 use super::{Ruleset, built_in, chain};
 use crate::words::is_id;
 
@@ -47,7 +47,7 @@ impl File {
         read_file(&Path::new(".").join(&self.folder), &format!("{id}.toml"))
     }
 
-    /// As the service would read it: what it extends is built in, or lies beside it. The error has a line for each mistake.
+    /// As the service would read it: what it extends is built in, or lies beside it. An error is a line a mistake.
     pub fn load(&self) -> Result<Ruleset, Vec<String>> {
         let fetch = |id: &str| match (built_in::text(id), id == self.id) {
             (Some(own), false) => Ok(Some(own.into())),

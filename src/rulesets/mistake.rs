@@ -61,12 +61,9 @@ fn offset(text: &str, pointer: &str) -> Option<usize> {
     for key in pointer.split('/').skip(1).map(|key| key.replace("~1", "/").replace("~0", "~")) {
         let next = match value {
             DeValue::Table(table) => {
-                let like = |exact: bool| {
-                    table
-                        .iter()
-                        .find(|(name, _)| if exact { **name.get_ref() == key } else { same(name.get_ref(), &key) })
-                };
-                like(true).or_else(|| like(false)).map(|(name, part)| (name.span().start, part))
+                let exact = table.iter().find(|(name, _)| **name.get_ref() == key);
+                let alike = || table.iter().find(|(name, _)| same(name.get_ref(), &key));
+                exact.or_else(alike).map(|(name, part)| (name.span().start, part))
             }
             DeValue::Array(items) => {
                 key.parse().ok().and_then(|at: usize| items.get(at)).map(|item| (item.span().start, item))

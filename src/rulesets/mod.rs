@@ -5,11 +5,13 @@ pub mod built_in;
 pub mod chain;
 mod document;
 mod file;
+mod folder;
 mod lookup;
 mod mistake;
 mod ruleset;
 mod shared;
 mod source;
+mod text;
 mod web;
 
 pub use basis::Bases;

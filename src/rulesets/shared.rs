@@ -7,8 +7,8 @@ use sha2::{Digest, Sha256};
 use tokio::time::Instant;
 
 use super::built_in;
-use super::document::LARGEST_DOCUMENT;
 use super::source::Source;
+use super::text::LARGEST_DOCUMENT;
 use crate::metrics::{Layer, Lookup, Metrics};
 use crate::store::Store;
 
@@ -32,24 +32,19 @@ impl Shared {
     }
 
     fn key(&self, id: &str) -> String {
-        format!(
-            "umpire:ruleset:{}:{}:{id}",
-            self.build,
-            if built_in::text(id).is_some() { "built-in" } else { &self.source }
-        )
+        let source = if built_in::text(id).is_some() { "built-in" } else { &self.source };
+        format!("umpire:ruleset:{}:{source}:{id}", self.build)
     }
 
     pub async fn get(&self, id: &str, deadline: Instant) -> Option<String> {
         let key = self.key(id);
         // A range, so that rubbish of any size costs little.
-        let value = self
-            .store
-            .run::<(Vec<u8>,)>(redis::pipe().getrange(&key, 0, (SEAL + LARGEST_DOCUMENT) as isize), deadline)
-            .await;
-        let (result, text) = match value {
+        let mut command = redis::pipe();
+        command.getrange(&key, 0, (SEAL + LARGEST_DOCUMENT) as isize);
+        let fits_this_build = |text: &&str| built_in::text(id).is_none_or(|own| own == *text);
+        let (result, text) = match self.store.run::<(Vec<u8>,)>(&command, deadline).await {
             Ok((value,)) if value.is_empty() => (Lookup::Miss, None),
-            Ok((value,)) => match unseal(&key, &value).filter(|text| built_in::text(id).is_none_or(|own| own == *text))
-            {
+            Ok((value,)) => match unseal(&key, &value).filter(fits_this_build) {
                 Some(text) => (Lookup::Hit, Some(text.to_owned())),
                 None => {
                     tracing::warn!(key, "Redis holds a corrupt ruleset; reading its source");

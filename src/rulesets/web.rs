@@ -1,10 +1,14 @@
 //! Documents below an HTTP address. Only the operator names the address; a request chooses no more than an id.
 
+use std::time::Duration;
+
 use ureq::tls::{Certificate, RootCerts, TlsConfig};
 use ureq::{Agent, Error};
 
-use super::document::LARGEST_DOCUMENT;
-use super::source::{READ_TIMEOUT, text, too_large};
+use super::text::{LARGEST_DOCUMENT, decode, too_large};
+
+pub const TOO_SLOW: &str = "the source did not answer in time";
+const NOT_TRUSTED: &str = "the source's TLS failed, as it does if its certificate is not trusted";
 
 pub struct Web {
     base: String,
@@ -12,7 +16,7 @@ pub struct Web {
 }
 
 impl Web {
-    pub fn new(base: &str) -> Self {
+    pub fn new(base: &str, timeout: Duration) -> Self {
         let trusted =
             if base.starts_with("https:") { rustls_native_certs::load_native_certs().certs } else { Vec::new() };
         let roots = RootCerts::from(trusted.iter().map(|root| Certificate::from_der(root).to_owned()));
@@ -21,7 +25,7 @@ impl Web {
         let tls = TlsConfig::builder().root_certs(roots).unversioned_rustls_crypto_provider(provider.into());
         let config = Agent::config_builder()
             .tls_config(tls.build())
-            .timeout_global(Some(READ_TIMEOUT))
+            .timeout_global(Some(timeout))
             .max_redirects(0)
             .http_status_as_error(false)
             // Fetches are a TTL apart, by when a kept connection may have been closed.
@@ -35,8 +39,8 @@ impl Web {
         let mut response = self.agent.get(format!("{}/{file}", self.base)).call().map_err(why)?;
         match response.status().as_u16() {
             200 => {
-                text(response.body_mut().with_config().limit(LARGEST_DOCUMENT as u64 + 1).read_to_vec().map_err(why)?)
-                    .map(Some)
+                let body = response.body_mut().with_config().limit(LARGEST_DOCUMENT as u64 + 1);
+                decode(body.read_to_vec().map_err(why)?).map(Some)
             }
             404 | 410 => Ok(None),
             status @ 300..=399 => Err(format!("the source answered {status}, and redirects are not followed")),
@@ -49,7 +53,7 @@ impl Web {
 fn why(error: Error) -> String {
     match error {
         Error::BodyExceedsLimit(_) => too_large(),
-        Error::Timeout(_) => "the source did not answer in time".into(),
+        Error::Timeout(_) => TOO_SLOW.into(),
         Error::Io(error) if error.get_ref().is_some_and(|inner| inner.is::<rustls::Error>()) => NOT_TRUSTED.into(),
         Error::Rustls(_) | Error::Tls(_) => NOT_TRUSTED.into(),
         Error::Io(error) => format!("the source cannot be reached ({})", error.kind()),
@@ -57,5 +61,3 @@ fn why(error: Error) -> String {
         _ => "the source cannot be reached".into(),
     }
 }
-
-const NOT_TRUSTED: &str = "the source's TLS failed, as it does if its certificate is not trusted";
