@@ -1,4 +1,4 @@
-//! A resolved ruleset: a game, and the parameters that a chain of documents and any house rules give it.
+//! A resolved ruleset: the rules that a chain of documents gives, under one stamp.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -6,10 +6,10 @@ use std::sync::Arc;
 use serde_json::{Map, Value, json};
 use sha2::{Digest, Sha256};
 
-use super::Bases;
 use super::document::Document;
+use super::{Bases, Rules};
 use crate::games::scripted::{Compiled, Script};
-use crate::games::{GAMES, Game, Parameters, Resolution};
+use crate::games::{GAMES, Game, Resolution};
 use crate::input::{Findings, pointer, same, suggest};
 use crate::problem::{Answer, Code, Problem};
 use crate::record::RulesetStamp;
@@ -22,18 +22,15 @@ pub struct Ruleset {
     pub rules: Rules,
     /// The operator's files that it is made of, by id. A match keeps them, so that an edit cannot change its rules.
     pub documents: BTreeMap<String, String>,
-    /// With a digest of its facts. `None` for a game that is written in Rust.
-    script: Option<(Arc<Script>, String)>,
+    /// `None` for a game that is written in Rust.
+    script: Option<Scripted>,
 }
 
-/// A game's checked parameters.
 #[derive(Clone)]
-pub struct Rules {
-    pub game: Arc<Game>,
-    /// As the documents write them, without the defaults that the code fills in.
-    pub written: Arc<Value>,
-    pub parameters: Parameters,
-    pub bases: Arc<Bases>,
+struct Scripted {
+    script: Arc<Script>,
+    /// Of its rules, without their wording.
+    digest: String,
 }
 
 impl Ruleset {
@@ -64,8 +61,8 @@ impl Ruleset {
 
         // Bases change only notices, so they stay out: confirming a rule must not void its records.
         let mut game = json!({"id": rules.game.id, "revision": rules.game.revision});
-        if let Some((_, facts)) = &script {
-            game["script"] = facts.as_str().into();
+        if let Some(script) = &script {
+            game["script"] = script.digest.as_str().into();
         }
         let mut covered =
             json!({"id": id, "title": title, "version": version, "game": game, "parameters": rules.written});
@@ -89,6 +86,7 @@ impl Ruleset {
     }
 }
 
+/// Not RFC 8785, as a receipt's digest is: the two write numbers differently, and stored records hold this one.
 fn digest(value: &Value) -> String {
     format!("sha256:{}", hex::encode(Sha256::digest(value.to_string())))
 }
@@ -111,10 +109,12 @@ fn compile(
     patch: Map<String, Value>,
     parent: Option<&Ruleset>,
     findings: &mut Findings,
-) -> Option<(Rules, (Arc<Script>, String))> {
+) -> Option<(Rules, Scripted)> {
     let at = pointer("", &document.id);
-    let mut script =
-        parent.and_then(|parent| parent.script.as_ref()).map(|(script, _)| Script::clone(script)).unwrap_or_default();
+    let mut script = parent
+        .and_then(|parent| parent.script.as_ref())
+        .map(|parent| Script::clone(&parent.script))
+        .unwrap_or_default();
     script.extend(std::mem::take(&mut document.resolution), std::mem::take(&mut document.shared), &at, findings);
     let (base, bases) = parent.map_or((json!({}), Bases::default()), |parent| {
         (Value::clone(&parent.rules.written), Bases::clone(&parent.rules.bases))
@@ -125,16 +125,14 @@ fn compile(
     let Compiled { game, facts, rules: named } =
         script.compile(&document.id, written.as_object()?, &added, &at, findings)?;
 
-    let known = || {
-        named.iter().map(|rule| rule.0).chain(written.as_object().into_iter().flatten().map(|(name, _)| name.as_str()))
-    };
-    for name in document.basis.0.keys().filter(|name| !script.is_empty() && known().all(|known| known != *name)) {
-        let detail =
-            format!("No parameter, step or refusal has this name. {}", suggest(name, known().collect::<Vec<_>>()));
-        findings.fault(&pointer(&pointer(&at, "basis"), name), detail);
+    if !script.is_empty() {
+        let parameters = written.as_object()?.keys().map(String::as_str);
+        let known: Vec<&str> = named.iter().map(|&(name, ..)| name).chain(parameters).collect();
+        check_bases(&document.basis, &known, &pointer(&at, "basis"), findings);
     }
     let mut rules =
         Rules::merge(Arc::new(game), &base, bases, patch.clone().into(), &pointer(&at, "parameters"), findings)?;
+    // A step or a refusal that this file writes does not keep the basis of one that it replaces.
     let bases = &mut Arc::make_mut(&mut rules.bases).0;
     for &(name, basis, _) in named.iter().filter(|(.., own)| *own) {
         match basis {
@@ -142,34 +140,12 @@ fn compile(
             None => bases.remove(name),
         };
     }
-    Some((rules, (Arc::new(script), digest(&facts))))
+    Some((rules, Scripted { script: Arc::new(script), digest: digest(&facts) }))
 }
 
-impl Rules {
-    /// These rules under a JSON Merge Patch, which stands at the pointer `at`.
-    pub fn patched(&self, patch: Value, at: &str, findings: &mut Findings) -> Option<Self> {
-        Self::merge(Arc::clone(&self.game), &self.written, Bases::clone(&self.bases), patch, at, findings)
+fn check_bases(bases: &Bases, known: &[&str], at: &str, findings: &mut Findings) {
+    for name in bases.0.keys().filter(|name| !known.contains(&name.as_str())) {
+        let cure = suggest(name, known.iter().copied());
+        findings.fault(&pointer(at, name), format!("No parameter, step or refusal has this name. {cure}"));
     }
-
-    fn merge(
-        game: Arc<Game>,
-        base: &Value,
-        mut bases: Bases,
-        patch: Value,
-        at: &str,
-        findings: &mut Findings,
-    ) -> Option<Self> {
-        let patch = game.parameters.read_patch(patch, at, findings)?;
-        let mut written = base.clone();
-        json_patch::merge(&mut written, &patch);
-        let parameters = game.read_parameters(written.clone(), at, findings)?;
-        // A chart that is replaced whole is its owner's, and no longer a stand-in.
-        bases.0.retain(|name, _| !patch.get(name).is_some_and(|new| replaces(new, &base[name])));
-        Some(Self { game, written: Arc::new(written), parameters, bases: Arc::new(bases) })
-    }
-}
-
-fn replaces(patch: &Value, base: &Value) -> bool {
-    base.as_object()
-        .is_none_or(|parts| parts.iter().all(|(key, part)| patch.get(key).is_some_and(|new| replaces(new, part))))
 }
