@@ -7,7 +7,7 @@ use std::sync::Arc;
 use serde_json::{Value, json};
 
 use super::play::answer;
-use super::print;
+use super::terminal::print;
 use crate::games::{Example, Resolution};
 use crate::input::{Fault, pointer, suggest};
 use crate::problem::{Code, Problem};

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use serde_json::json;
 
-use super::print;
+use super::terminal::print;
 use crate::receipts::{PublicKeys, Signer};
 
 #[derive(clap::Args)]

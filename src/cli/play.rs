@@ -5,13 +5,14 @@ use std::sync::Arc;
 
 use serde_json::{Value, json};
 
-use super::{input, print};
+use super::terminal;
+use super::text::{self, explain};
 use crate::engine::Budget;
-use crate::input::{Fault, same, suggest};
+use crate::input::{same, suggest};
 use crate::problem::{Answer, Problem};
 use crate::rulesets::{File, Found, Ruleset, built_in};
 use crate::service::{Body, Include, Job, Kind, Resolved};
-use crate::words::quote;
+use crate::words::{quote, words};
 
 #[derive(clap::Args)]
 struct Request {
@@ -50,28 +51,32 @@ pub struct Odds {
     fields: Option<String>,
 }
 
-fn words(text: &str) -> Value {
-    crate::words::words(text).collect()
+fn items(text: &str) -> Value {
+    words(text).collect()
 }
 
 impl Roll {
     pub fn run(self) -> Result<String, String> {
-        self.request.run(Kind::Roll, [("seed", self.seed.map(Value::from)), ("dice", self.dice.as_deref().map(words))])
+        self.request
+            .run(Kind::Roll, vec![("seed", self.seed.map(Value::from)), ("dice", self.dice.as_deref().map(items))])
     }
 }
 
 impl Odds {
     pub fn run(self) -> Result<String, String> {
-        self.request.run(Kind::Odds, [("fields", self.fields.as_deref().map(words))])
+        self.request.run(Kind::Odds, vec![("fields", self.fields.as_deref().map(items))])
     }
 }
 
 /// Answers as the service would.
 pub fn answer(found: &Found, resolution: &str, kind: Kind, body: Value) -> Answer<Resolved> {
     let mut body = Body::read(body)?;
-    let online = [("/match", body.take_ticket(kind).is_some()), ("/include", body.include.contains(&Include::Receipt))];
-    if let Some((at, _)) = online.into_iter().find(|&(_, asked)| asked) {
-        return Err(Problem::refusal(at, "Only the service plays matches and signs receipts. Send this there."));
+    let online = |at| Problem::refusal(at, "Only the service plays matches and signs receipts. Send this there.");
+    if body.take_ticket(kind).is_some() {
+        return Err(online("/match"));
+    }
+    if body.include.contains(&Include::Receipt) {
+        return Err(online("/include"));
     }
     let job = Job::prepare(found, found.ruleset.resolution(resolution)?, kind, body)?;
     let mut resolved = job.run(&mut Budget::REQUEST.clone())?;
@@ -80,7 +85,8 @@ pub fn answer(found: &Found, resolution: &str, kind: Kind, body: Value) -> Answe
 }
 
 impl Request {
-    fn run<const N: usize>(&self, kind: Kind, flags: [(&str, Option<Value>); N]) -> Result<String, String> {
+    /// `flags` are the fields of the body that the command line may give.
+    fn run(&self, kind: Kind, flags: Vec<(&str, Option<Value>)>) -> Result<String, String> {
         let found = Found::fresh(Arc::new(self.load()?));
         let resolution = found.ruleset.resolution(&self.resolution).map_err(explain)?;
         let mut body = if self.example { resolution.example() } else { self.body()? };
@@ -89,8 +95,8 @@ impl Request {
         }
         Ok(match answer(&found, resolution.name, kind, body).map_err(explain)? {
             resolved if self.json => format!("{:#}\n", json!(resolved)),
-            Resolved::Record(record) => print::record(&record),
-            Resolved::Odds(odds) => print::odds(&odds),
+            Resolved::Record(record) => text::record(&record),
+            Resolved::Odds(odds) => text::odds(&odds),
         })
     }
 
@@ -106,20 +112,9 @@ impl Request {
     }
 
     fn body(&self) -> Result<Value, String> {
-        let bytes = input(self.file.as_deref(), "Name a JSON file, pipe one in, or give --example.")?;
+        let bytes = terminal::read(self.file.as_deref(), "Name a JSON file, pipe one in, or give --example.")?;
         let value = Body::json(&bytes).map_err(explain)?;
         let is_a_request = value.as_object().is_some_and(|body| body.keys().any(|key| same(key, "input")));
         Ok(if is_a_request { value } else { json!({ "input": value }) })
-    }
-}
-
-pub fn explain(problem: Box<Problem>) -> String {
-    if problem.errors.is_empty() {
-        return problem.detail;
-    }
-    let faults: Vec<String> = problem.errors.iter().map(Fault::to_string).collect();
-    match problem.needed.and_then(|needed| needed.target) {
-        Some(target) => format!("{} They need {target}.", faults.join("\n")),
-        None => faults.join("\n"),
     }
 }

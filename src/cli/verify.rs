@@ -7,8 +7,9 @@ use std::sync::Arc;
 
 use serde_json::{Value, json};
 
-use super::play::explain;
-use super::{input, keys, print};
+use super::keys;
+use super::terminal::{self, print};
+use super::text::explain;
 use crate::engine::Budget;
 use crate::input::Parsed;
 use crate::matches::Audit;
@@ -48,18 +49,15 @@ impl Verify {
 
     fn verdicts(&self) -> Result<Verdicts, String> {
         let keys = keys::public(&self.jwks)?;
-        let bytes = input(self.file.as_deref(), "Name an exported log or a file of records, or pipe one in.")?;
+        let bytes = terminal::read(self.file.as_deref(), "Name an exported log or a file of records, or pipe one in.")?;
         let Evidence { exhibits, log } =
             as_a_request(&bytes).and_then(|parsed| Evidence::read(parsed, usize::MAX, &keys)).map_err(explain)?;
         if self.jwks.is_empty() && (log.is_some() || exhibits.iter().any(|exhibit| exhibit.is_signed())) {
             return Err("This is signed. Save the service's /.well-known/jwks.json, and name it with --jwks.".into());
         }
         let signed = log.as_ref().and_then(|log| log.head.as_ref()).map(|head| head.terms.commitment.as_str());
-        if self
-            .commitment
-            .as_ref()
-            .is_some_and(|given| signed.is_none_or(|own| !own.eq_ignore_ascii_case(given.trim())))
-        {
+        let is_signed = |given: &str| signed.is_some_and(|own| own.eq_ignore_ascii_case(given.trim()));
+        if !self.commitment.as_deref().is_none_or(is_signed) {
             return Err("This is not a log whose signed head has that commitment.".into());
         }
         let ids: BTreeSet<&str> = exhibits.iter().filter_map(|exhibit| exhibit.ruleset()).collect();
@@ -119,11 +117,8 @@ fn report(Verdicts { results, log, .. }: &Verdicts) -> String {
     }
     lines.extend(log.iter().flat_map(about));
     let held = [Proof::Replay, Proof::Receipt, Proof::Match].map(|proof| {
-        format!(
-            "{} holds for {}",
-            <&str>::from(proof),
-            results.iter().filter(|one| one.proves.contains(&proof)).count()
-        )
+        let records = results.iter().filter(|one| one.proves.contains(&proof)).count();
+        format!("{} holds for {records}", <&str>::from(proof))
     });
     lines.push(format!("{}: {}.\n", count(results.len() as i32, "record"), list(held)));
     lines.join("\n")
@@ -133,13 +128,9 @@ fn about(log: &Audit) -> Vec<String> {
     let Some(head) = &log.head else { return Vec::new() };
     let (terms, rolls, notes) = (&head.terms, count(head.rolls as i32, "roll"), count(head.notes as i32, "note"));
     let state = if head.closed { "The match was closed." } else { "The match was still open, so it may have more." };
+    let players = list(terms.players.iter().map(|name| quote(name)));
     let mut lines = vec![
-        format!(
-            "Match {} under {}: {}",
-            terms.id,
-            terms.ruleset.id,
-            list(terms.players.iter().map(|name| quote(name)))
-        ),
+        format!("Match {} under {}: {players}", terms.id, terms.ruleset.id),
         format!("Commitment {}", terms.commitment),
         format!("At {} it had {rolls} and {notes}. {state}", head.signed_at),
     ];
@@ -149,8 +140,9 @@ fn about(log: &Audit) -> Vec<String> {
         ("Notes that dispute", &log.review.disputes),
         ("Notes that void", &log.review.voids),
     ];
-    lines
-        .extend(remarks.iter().filter(|(_, all)| !all.is_empty()).map(|(what, all)| format!("{what}: {}", list(*all))));
+    for (what, numbers) in remarks.into_iter().filter(|(_, numbers)| !numbers.is_empty()) {
+        lines.push(format!("{what}: {}", list(numbers)));
+    }
     lines.push(format!("The log is {}.", if log.valid { "whole" } else { "not whole" }));
     lines
 }

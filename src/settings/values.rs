@@ -29,8 +29,12 @@ pub fn file(path: &str) -> Result<Vec<u8>, String> {
     std::fs::read(path).map_err(|error| format!("the file cannot be read: {error}. Give the path of one that can."))
 }
 
+fn between_commas(text: &str) -> impl Iterator<Item = &str> {
+    text.split(',').map(str::trim).filter(|item| !item.is_empty())
+}
+
 pub fn api_keys(text: &str) -> Result<Vec<String>, String> {
-    let keys: Vec<String> = text.split(',').map(str::trim).filter(|key| !key.is_empty()).map(String::from).collect();
+    let keys: Vec<String> = between_commas(text).map(String::from).collect();
     if keys.is_empty() || keys.iter().any(|key| !key.bytes().all(|c| c.is_ascii_graphic())) {
         return Err("a key is ASCII with no spaces, and commas part them. `openssl rand -hex 32` makes one.".into());
     }
@@ -87,7 +91,7 @@ pub fn origins(text: &str) -> Result<Option<Vec<String>>, String> {
             Err(format!("{} is not an origin. Write it like https://example.org, or use * alone.", quote(written)))
         }
     };
-    text.split(',').map(str::trim).filter(|one| !one.is_empty()).map(origin).collect::<Result<_, _>>().map(Some)
+    between_commas(text).map(origin).collect::<Result<_, _>>().map(Some)
 }
 
 /// tracing takes a bare word for a module's name, so a misspelt level would silence the log.

@@ -1,9 +1,10 @@
-//! Answers as text for a terminal.
+//! Answers and errors as text for a terminal.
 
 use serde_json::{Value, json};
 
 use crate::engine::{Distribution, Entry};
-use crate::input::Notice;
+use crate::input::{Fault, Notice};
+use crate::problem::Problem;
 use crate::record::{Odds, Record};
 
 const BAR: f64 = 40.0;
@@ -46,6 +47,17 @@ fn histogram(field: &str, Distribution { mean, distribution }: &Distribution) ->
     });
     let rare = if rare.is_empty() { String::new() } else { format!("\n  and {} more, each under 0.005%", rare.len()) };
     format!("{field}{mean}{}{rare}", rows.collect::<String>())
+}
+
+pub fn explain(problem: Box<Problem>) -> String {
+    if problem.errors.is_empty() {
+        return problem.detail;
+    }
+    let faults: Vec<String> = problem.errors.iter().map(Fault::to_string).collect();
+    match problem.needed.and_then(|needed| needed.target) {
+        Some(target) => format!("{} They need {target}.", faults.join("\n")),
+        None => faults.join("\n"),
+    }
 }
 
 fn plain(value: &Value) -> String {
