@@ -15,6 +15,8 @@ pub const FIELD: &str = "field";
 pub const LABEL: &str = "label";
 pub const PRIVATE: &str = "private";
 
+// Discord's types of command and of option.
+const SLASH_COMMAND: u8 = 1;
 const TEXT: u8 = 3;
 const FLAG: u8 = 5;
 
@@ -32,7 +34,7 @@ pub fn commands() -> Value {
             json!({"type": TEXT, "name": LABEL, "description": "What this is, to show with it", "max_length": 200}),
             json!({"type": FLAG, "name": PRIVATE, "description": "Show the answer only to you"}),
         ];
-        json!({"type": 1, "name": name, "description": description, "options": options})
+        json!({"type": SLASH_COMMAND, "name": name, "description": description, "options": options})
     };
     let dice = json!({"type": TEXT, "name": DICE, "description": "The faces of real dice, in the order rolled: 2 5 1"});
     json!([

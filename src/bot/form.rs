@@ -19,27 +19,27 @@ const ACTING: [&str; 9] =
     ["attacker", "charger", "caster", "winner", "regiment", "unit", "fighter", "element", "side_a"];
 
 pub struct Form {
-    rules: Arc<Ruleset>,
+    ruleset: Arc<Ruleset>,
     pub resolution: Arc<Resolution>,
     schema: Value,
 }
 
 impl Form {
     pub async fn of(service: &Service, ruleset: &str, resolution: &str) -> Answer<Self> {
-        let rules = service.ruleset(ruleset).await?;
-        let resolution = Arc::clone(rules.resolution(resolution)?);
-        Ok(Self { schema: resolution.standalone_schemas().0, rules, resolution })
+        let ruleset = service.ruleset(ruleset).await?;
+        let resolution = Arc::clone(ruleset.resolution(resolution)?);
+        Ok(Self { schema: resolution.standalone_schemas().0, ruleset, resolution })
     }
 
     pub fn ruleset(&self) -> &str {
-        &self.rules.stamp.id
+        &self.ruleset.stamp.id
     }
 
     /// The field of the input that the option `attacker` or `defender` gives.
     fn unit(&self, option: &str) -> Option<&str> {
         let fits = |name: &str| {
-            let side = name.replace("ies", "y");
-            let side = side.trim_end_matches('s');
+            let singular = name.replace("ies", "y");
+            let side = singular.trim_end_matches('s');
             if option == DEFENDER { is_opposing(side) } else { option == ATTACKER && ACTING.contains(&side) }
         };
         properties(&self.schema).find(|(name, schema)| fits(name) && object_in(schema).is_some()).map(|(name, _)| name)
@@ -52,7 +52,7 @@ impl Form {
 
     /// Their names, with those that have an effect first.
     pub fn special_rules(&self) -> Vec<&str> {
-        let mut rules: Vec<&Value> = self.rules.rules.game.special_rules.iter().collect();
+        let mut rules: Vec<&Value> = self.ruleset.rules.game.special_rules.iter().collect();
         rules.sort_by_key(|rule| rule["status"] != "applied");
         rules.into_iter().filter_map(|rule| rule["name"].as_str()).collect()
     }
@@ -62,13 +62,11 @@ impl Form {
         if let Some(text) = interaction.text(INPUT) {
             input = pairs::read(text, &self.schema, &rules).map_err(|why| Problem::refusal("/input", why))?;
         }
-        for (option, text) in [ATTACKER, DEFENDER].into_iter().filter_map(|name| Some((name, interaction.text(name)?)))
-        {
+        for option in [ATTACKER, DEFENDER] {
+            let Some(text) = interaction.text(option) else { continue };
             let Some(field) = self.unit(option) else {
-                return Err(Problem::refusal(
-                    "",
-                    format!("`{}` takes no {option}. Leave it out.", self.resolution.name),
-                ));
+                let detail = format!("`{}` takes no {option}. Leave it out.", self.resolution.name);
+                return Err(Problem::refusal("", detail));
             };
             let refuse = |why| Problem::refusal(&pointer("/input", field), why);
             let unit = pairs::unit(text, &self.schema["properties"][field], &rules).map_err(refuse)?;
@@ -95,8 +93,8 @@ impl Form {
     pub fn example(&self) -> Vec<(&'static str, String)> {
         let mut input = self.resolution.examples[0].input.as_object().cloned().unwrap_or_default();
         let mut options = vec![(RULESET, self.ruleset().to_owned()), (RESOLUTION, self.resolution.name.to_owned())];
-        for (option, field) in [ATTACKER, DEFENDER].into_iter().filter_map(|option| Some((option, self.unit(option)?)))
-        {
+        for option in [ATTACKER, DEFENDER] {
+            let Some(field) = self.unit(option) else { continue };
             let schema = &self.schema["properties"][field];
             let write = |unit| self.resolution.line(&unit).unwrap_or_else(|| pairs::write_unit(&unit, schema));
             options.extend(input.shift_remove(field).map(|unit| (option, write(unit))));

@@ -13,10 +13,15 @@ const WINDOW: u64 = 300;
 /// What parts an autocomplete's value from its title. Discord sends both where the player has edited the command.
 pub const TITLED: &str = " · ";
 
+// Discord's types of interaction.
+const PING: u8 = 1;
+const COMMAND: u8 = 2;
+const AUTOCOMPLETE: u8 = 4;
+
 pub fn authenticate(key: &VerifyingKey, signature: &str, timestamp: &str, body: &[u8]) -> Answer<()> {
     let signature = hex::decode(signature).ok().and_then(|bytes| Signature::from_slice(&bytes).ok());
-    if signature.is_none_or(|signature| key.verify_strict(&[timestamp.as_bytes(), body].concat(), &signature).is_err())
-    {
+    let signed = [timestamp.as_bytes(), body].concat();
+    if signature.is_none_or(|signature| key.verify_strict(&signed, &signature).is_err()) {
         let detail = "The signature is missing, or is not that of the application in UMPIRE_DISCORD_PUBLIC_KEY.";
         return Err(Problem::new(Code::Unauthorized, detail));
     }
@@ -63,7 +68,7 @@ impl Interaction {
     pub fn parse(bytes: &[u8]) -> Answer<Self> {
         // serde's own message could quote the token.
         let interaction = Self::deserialize(json(bytes)?.value).ok();
-        interaction.filter(|read| read.kind != 2 || !read.token.is_empty()).ok_or_else(|| {
+        interaction.filter(|read| read.kind != COMMAND || !read.token.is_empty()).ok_or_else(|| {
             Problem::refusal("", "This is not an interaction with a `type`, an `id` and a `token`. Send Discord's own.")
         })
     }
@@ -71,8 +76,8 @@ impl Interaction {
     /// The bot has no components or modals, so whatever else comes is told that there is no such command.
     pub fn purpose(&self) -> Purpose {
         match self.kind {
-            1 => Purpose::Ping,
-            4 => Purpose::Autocomplete,
+            PING => Purpose::Ping,
+            AUTOCOMPLETE => Purpose::Autocomplete,
             _ => Purpose::Command,
         }
     }

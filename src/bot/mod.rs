@@ -39,10 +39,8 @@ pub async fn answer(service: &Arc<Service>, bytes: &[u8]) -> Answer<Reply> {
             Reply::choices(choices.unwrap_or_default())
         }
         Purpose::Command => tokio::time::timeout(PATIENCE, command(service, &interaction)).await.unwrap_or_else(|_| {
-            refusal::reply(
-                &Problem::new(Code::Unavailable, "That took too long, so nothing is shown. Try again."),
-                None,
-            )
+            let detail = "That took too long, so nothing is shown. Try again.";
+            refusal::reply(&Problem::new(Code::Unavailable, detail), None)
         }),
     })
 }
@@ -85,7 +83,7 @@ async fn resolve(service: &Arc<Service>, interaction: &Interaction, kind: Kind, 
         }
         Answered::Resolved(Resolved::Record(mut record)) => {
             // The seed is the service's own, not the player's.
-            record.source = record.seed.as_ref().map_or(Source::Supplied, |_| Source::Random);
+            record.source = if record.seed.is_some() { Source::Random } else { Source::Supplied };
             Ok(Reply::message(&discord::roll(&record), private))
         }
         Answered::Logged(_) => unreachable!("the bot plays no match"),

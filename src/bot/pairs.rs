@@ -1,5 +1,5 @@
-//! Any input as a player can type it on a phone: `models 20, weapon skill 4, shield, Hatred`. The schema says where each
-//! name ends. Values stay text, for the service's own reader to judge.
+//! Any input as a player can type it on a phone: `models 20, weapon skill 4, shield, Hatred`. The schema says where
+//! each name ends. Values stay text, for the service's own reader to judge.
 
 use serde_json::{Map, Value, json};
 
@@ -52,7 +52,11 @@ pub fn read(text: &str, schema: &Value, rules: &[&str]) -> Result<Map<String, Va
         Some(Value::Object(object)) => Ok(object),
         Some(_) => Err("This is a list. Write names and their values.".into()),
         None => {
-            split(text).try_fold(Map::new(), |mut object, item| put(&mut object, item, schema, rules).map(|()| object))
+            let mut object = Map::new();
+            for item in split(text) {
+                put(&mut object, item, schema, rules)?;
+            }
+            Ok(object)
         }
     }
 }
@@ -69,19 +73,27 @@ fn field<'s, 't>(item: &'t str, schema: &'s Value) -> Option<(&'s str, &'s Value
     named.min_by_key(|(name, ..)| std::cmp::Reverse(name.len()))
 }
 
-fn put(object: &mut Map<String, Value>, item: &str, schema: &Value, rules: &[&str]) -> Result<(), String> {
-    let as_a_rule = schema["properties"].get(RULES).filter(|_| !item.contains('=')).map(|rules| (RULES, rules, item));
+/// The field that `item` gives, its schema, and the text of its value.
+fn identify<'a>(item: &'a str, schema: &'a Value, rules: &[&str]) -> (&'a str, &'a Value, &'a str) {
+    let field = field(item, schema);
     // Armour Piercing is a rule and not a kind of armour, and so is a name with a bracket after it.
-    let is_a_rule = |&(name, _, text): &(&str, _, &str)| {
+    let is_a_rule = |(name, _, text): (&str, &Value, &str)| {
         let mut longer = rules.iter().map(|rule| fold(rule)).filter(|rule| rule.len() > fold(name).len());
-        as_a_rule.is_some() && (text.starts_with('(') || longer.any(|rule| fold(item).starts_with(&rule)))
+        text.starts_with('(') || longer.any(|rule| fold(item).starts_with(&rule))
     };
-    let field = field(item, schema).filter(|field| !is_a_rule(field));
-    // An unknown name goes on as it is, for the reader to refuse with the nearest one.
-    let (name, schema, text) = field.or(as_a_rule).unwrap_or_else(|| {
-        let (name, text) = item.split_once(['=', ':']).or(item.rsplit_once(' ')).unwrap_or((item, ""));
-        (name.trim(), &Value::Null, text)
-    });
+    match schema["properties"].get(RULES) {
+        Some(list) if !item.contains('=') && field.is_none_or(is_a_rule) => (RULES, list, item),
+        // An unknown name goes on as it is, for the reader to refuse with the nearest one.
+        _ => field.unwrap_or_else(|| {
+            let (name, text) = item.split_once(['=', ':']).or(item.rsplit_once(' ')).unwrap_or((item, ""));
+            (name.trim(), &Value::Null, text)
+        }),
+    }
+}
+
+/// Adds one item, such as `weapon skill 4` or `general leadership 9`, to the object that `schema` describes.
+fn put(object: &mut Map<String, Value>, item: &str, schema: &Value, rules: &[&str]) -> Result<(), String> {
+    let (name, schema, text) = identify(item, schema, rules);
     let twice = || format!("`{name}` is given twice. Keep one.");
     let value = match (as_json(text), object_in(schema)) {
         (Some(json), _) => json?,
@@ -89,9 +101,8 @@ fn put(object: &mut Map<String, Value>, item: &str, schema: &Value, rules: &[&st
             let slot = object.entry(name).or_insert_with(|| if is_a_list(schema) { json!([{}]) } else { json!({}) });
             let slot = if slot.is_array() { slot.get_mut(0) } else { Some(slot) };
             let slot = slot.and_then(Value::as_object_mut).ok_or_else(twice)?;
-            return Some(text.trim_start_matches('.'))
-                .filter(|text| !text.is_empty())
-                .map_or(Ok(()), |text| put(slot, text, inner, rules));
+            let rest = text.trim_start_matches('.');
+            return if rest.is_empty() { Ok(()) } else { put(slot, rest, inner, rules) };
         }
         (None, None) if is_a_list(schema) => {
             let list = object.entry(name).or_insert_with(|| json!([])).as_array_mut().ok_or_else(twice)?;
@@ -101,7 +112,7 @@ fn put(object: &mut Map<String, Value>, item: &str, schema: &Value, rules: &[&st
         (None, None) if text.is_empty() && schema["type"].to_string().contains("boolean") => true.into(),
         (None, None) => text.into(),
     };
-    object.insert(name.into(), value).map_or(Ok(()), |_| Err(twice()))
+    if object.insert(name.into(), value).is_some() { Err(twice()) } else { Ok(()) }
 }
 
 /// Text that [`unit`] reads as this value.

@@ -13,6 +13,11 @@ const LONGEST_CHOICE: usize = 100;
 const EPHEMERAL: u32 = 64;
 const CHART: &str = "odds.png";
 
+// Discord's types of response.
+const PONG: u8 = 1;
+const MESSAGE: u8 = 4;
+const CHOICES: u8 = 8;
+
 pub struct Reply {
     payload: Value,
     chart: Option<Vec<u8>>,
@@ -33,7 +38,7 @@ impl Choice {
 
 impl Reply {
     pub(super) fn pong() -> Self {
-        Self { payload: json!({"type": 1}), chart: None }
+        Self { payload: json!({"type": PONG}), chart: None }
     }
 
     /// A value is never cut, since the player would send the cut one.
@@ -43,11 +48,11 @@ impl Reply {
             .take(MOST_CHOICES)
             .map(|choice| Choice { name: clip(&choice.name, LONGEST_CHOICE), ..choice })
             .collect();
-        Self { payload: json!({"type": 8, "data": {"choices": choices}}), chart: None }
+        Self { payload: json!({"type": CHOICES, "data": {"choices": choices}}), chart: None }
     }
 
     pub(super) fn message(message: &Message, private: bool) -> Self {
-        let mut payload = json!({"type": 4, "data": message});
+        let mut payload = json!({"type": MESSAGE, "data": message});
         if private {
             payload["data"]["flags"] = EPHEMERAL.into();
         }

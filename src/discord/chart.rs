@@ -64,8 +64,9 @@ impl Canvas<'_> {
     fn columns(&self, all: &[Chance]) -> Drawn {
         let rows: Vec<&Chance> = all.iter().filter(|row| row.value.is_number()).collect();
         let shows = |row: &&Chance| row.p >= RARE;
-        let rows =
-            &rows[rows.iter().position(shows).unwrap_or(0)..=rows.iter().rposition(shows).unwrap_or(rows.len() - 1)];
+        let first = rows.iter().position(shows).unwrap_or(0);
+        let last = rows.iter().rposition(shows).unwrap_or(rows.len() - 1);
+        let rows = &rows[first..=last];
         let column = |group: &[&Chance]| {
             let last = group[1..].last().map(|last| format!("–{}", value(&last.value))).unwrap_or_default();
             (value(&group[0].value) + &last, group.iter().map(|row| row.p).sum::<f64>())

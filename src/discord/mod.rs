@@ -8,7 +8,7 @@ pub mod text;
 pub use chart::chart;
 pub use odds::{headline, odds};
 pub use roll::roll;
-use text::{Lines, escape, length};
+use text::{abridge, escape, length};
 
 use crate::input::{Notice, NoticeCode};
 use crate::message::{Embed, Field, Message};
@@ -61,7 +61,7 @@ impl Draft {
             [NoticeCode::UnknownRule, NoticeCode::NotApplied, NoticeCode::StaleRuleset, NoticeCode::Unconfirmed];
         let details = stand_ins.as_deref().into_iter().chain(others.into_iter().flat_map(of));
         let lines: Vec<String> = details.map(|detail| escape(detail, NOTICES / 2 - 20)).collect();
-        self.take("Notices", Lines { items: &lines, between: "\n" }.within(NOTICES))
+        self.take("Notices", abridge(&lines, "\n", NOTICES))
     }
 
     fn finish(mut self, fields: impl IntoIterator<Item = Field>) -> Message {
@@ -73,5 +73,5 @@ impl Draft {
 
 /// A short message of text alone, which is Markdown already.
 pub fn plain(lines: &[String]) -> Message {
-    Message { content: Lines { items: lines, between: "\n" }.within(CONTENT), ..Message::default() }
+    Message { content: abridge(lines, "\n", CONTENT), ..Message::default() }
 }

@@ -1,6 +1,6 @@
 //! Odds as a message: the most telling field, then each other that the dice decide.
 
-use super::text::{self, Lines, escape, percent};
+use super::text::{self, abridge, escape, percent};
 use super::{Draft, FIELD, FIELDS};
 use crate::engine::{Chance, Distribution};
 use crate::message::{Field, Message};
@@ -45,7 +45,7 @@ pub fn odds(odds: &Odds) -> Message {
     let rest = open.into_iter().skip(own.len()).chain(certain);
     let rest: Vec<String> =
         rest.map(|(field, odds)| format!("{}: {}", name(field), escape(&gist(odds), 200))).collect();
-    let rest = draft.take("Also", Lines { items: &rest, between: "\n" }.within(FIELD - "Also".len()));
+    let rest = draft.take("Also", abridge(&rest, "\n", FIELD - "Also".len()));
     draft.finish(own.into_iter().chain(rest).chain(notices))
 }
 
@@ -87,5 +87,5 @@ fn spread(odds: &Distribution) -> String {
         }
     };
     let lines: Vec<String> = lines.iter().map(|line| escape(line, LONGEST_NAME)).collect();
-    Lines { items: &lines, between: "\n" }.within(FIELD / 2)
+    abridge(&lines, "\n", FIELD / 2)
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde_json::Value;
 
 use super::odds::rank;
-use super::text::{self, Lines, escape, fitting, length, percent};
+use super::text::{self, abridge, escape, fitting, length, percent};
 use super::{DESCRIPTION, Draft, FIELD};
 use crate::engine::{Entry, RolledDie};
 use crate::message::Message;
@@ -32,7 +32,7 @@ pub fn roll(record: &Record) -> Message {
     let first = fitting(totals.iter(), " · ", FIELD);
     let fields = [
         draft.take("Totals", totals[..first].join(" · ")),
-        draft.take("More totals", Lines { items: &totals[first..], between: " · " }.within(FIELD)),
+        draft.take("More totals", abridge(&totals[first..], " · ", FIELD)),
         draft.take("Luck", luck(record)),
         draft.notices(&record.notices),
         draft.take("Dice", source(record)),
@@ -107,10 +107,8 @@ fn step(entry: &Entry, detail: Detail) -> String {
     causes.dedup();
     let causes = escape(&list(causes), LONGEST_NAME);
     let rerolled = if rerolls == 0 { String::new() } else { format!(" ({} for {causes})", count(rerolls, "re-roll")) };
-    format!(
-        "**{side}:** {text}\n> {}{rerolled}",
-        faces(&entry.dice, detail != Detail::All && entry.dice.len() > FEW_DICE)
-    )
+    let counted = detail != Detail::All && entry.dice.len() > FEW_DICE;
+    format!("**{side}:** {text}\n> {}{rerolled}", faces(&entry.dice, counted))
 }
 
 /// The dice that counted, gathered by what they meant: "hit 2 ~~5~~→1 · miss 6".
@@ -136,6 +134,8 @@ fn faces(dice: &[RolledDie], counted: bool) -> String {
 /// "**1**×12".
 fn tally(dice: &[&RolledDie]) -> Vec<String> {
     let mut counts = BTreeMap::new();
-    dice.iter().for_each(|die| *counts.entry(die.face).or_insert(0) += 1);
+    for die in dice {
+        *counts.entry(die.face).or_insert(0) += 1;
+    }
     counts.iter().map(|(face, count)| format!("**{face}**×{count}")).collect()
 }

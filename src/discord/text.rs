@@ -2,6 +2,8 @@
 
 use serde_json::Value;
 
+use crate::words::spaced;
+
 /// In UTF-16 units, as its own libraries count. That is never fewer than the characters.
 pub fn length(text: &str) -> usize {
     text.encode_utf16().count()
@@ -46,28 +48,26 @@ fn join_within(pieces: impl Iterator<Item = String>, most: usize) -> String {
     text
 }
 
-pub struct Lines<'a> {
-    pub items: &'a [String],
-    pub between: &'a str,
-}
-
-impl Lines<'_> {
-    /// As many as fit, and the number of the rest.
-    pub fn within(&self, most: usize) -> String {
-        const ROOM_FOR_THE_REST: usize = 20;
-        let whole = self.items.join(self.between);
-        if length(&whole) <= most {
-            return whole;
-        }
-        let shown = fitting(self.items.iter(), self.between, most.saturating_sub(ROOM_FOR_THE_REST));
-        let rest = format!("and {} more", self.items.len() - shown);
-        [&self.items[..shown], &[rest]].concat().join(self.between)
+/// As many of the items as fit, and the number of the rest.
+pub fn abridge(items: &[String], between: &str, most: usize) -> String {
+    const ROOM_FOR_THE_REST: usize = 20;
+    let whole = items.join(between);
+    if length(&whole) <= most {
+        return whole;
     }
+    let shown = fitting(items.iter(), between, most.saturating_sub(ROOM_FOR_THE_REST));
+    let rest = format!("and {} more", items.len() - shown);
+    [&items[..shown], &[rest]].concat().join(between)
 }
 
 /// How many of the items fit, each with `between` after it.
-pub fn fitting<'a>(items: impl Iterator<Item = &'a String>, between: &str, mut room: usize) -> usize {
-    items.map_while(|item| room.checked_sub(length(item) + length(between)).map(|left| room = left)).count()
+pub fn fitting<'a>(items: impl Iterator<Item = &'a String>, between: &str, room: usize) -> usize {
+    let mut used = 0;
+    let fits = |item: &&String| {
+        used += length(item) + length(between);
+        used <= room
+    };
+    items.take_while(fits).count()
 }
 
 /// An outcome's number, flag or name.
@@ -75,12 +75,12 @@ pub fn value(value: &Value) -> String {
     match value {
         Value::Null => "none".into(),
         Value::Bool(flag) => if *flag { "yes" } else { "no" }.into(),
-        Value::String(name) => name.replace('_', " "),
+        Value::String(name) => spaced(name.as_str()),
         other => other.as_f64().map_or_else(|| other.to_string(), number),
     }
 }
 
-/// To two places at most.
+/// To two places at most. Adding 0 turns -0 into 0.
 pub fn number(number: f64) -> String {
     ((number * 100.0).round() / 100.0 + 0.0).to_string()
 }
