@@ -1,7 +1,9 @@
 //! How a command's options fill in one resolution's input.
 
-use std::sync::Arc;
+use std::convert::Infallible;
+use std::sync::{Arc, LazyLock};
 
+use quick_cache::sync::Cache;
 use serde_json::{Map, Value};
 
 use super::commands::{ATTACKER, DEFENDER, INPUT, RESOLUTION, RULESET};
@@ -18,17 +20,27 @@ use crate::service::Service;
 const ACTING: [&str; 9] =
     ["attacker", "charger", "caster", "winner", "regiment", "unit", "fighter", "element", "side_a"];
 
+const MOST_SCHEMAS: usize = 16;
+
+/// A ruleset's digest, and the name of one of its resolutions.
+type Key = (String, &'static str);
+
+/// Input schemas. Autocomplete asks for one at each key press.
+static SCHEMAS: LazyLock<Cache<Key, Arc<Value>>> = LazyLock::new(|| Cache::new(MOST_SCHEMAS));
+
 pub struct Form {
     ruleset: Arc<Ruleset>,
     pub resolution: Arc<Resolution>,
-    schema: Value,
+    schema: Arc<Value>,
 }
 
 impl Form {
     pub async fn of(service: &Service, ruleset: &str, resolution: &str) -> Answer<Self> {
         let ruleset = service.ruleset(ruleset).await?;
         let resolution = Arc::clone(ruleset.resolution(resolution)?);
-        Ok(Self { schema: resolution.standalone_schemas().0, ruleset, resolution })
+        let make = || Ok::<_, Infallible>(Arc::new(resolution.standalone_schemas().0));
+        let Ok(schema) = SCHEMAS.get_or_insert_with(&(ruleset.stamp.digest.clone(), resolution.name), make);
+        Ok(Self { schema, ruleset, resolution })
     }
 
     pub fn ruleset(&self) -> &str {
@@ -47,7 +59,7 @@ impl Form {
 
     /// The schema of the object that an option's text describes.
     pub fn schema_of(&self, option: &str) -> Option<&Value> {
-        if option == INPUT { Some(&self.schema) } else { object_in(&self.schema["properties"][self.unit(option)?]) }
+        if option == INPUT { Some(&*self.schema) } else { object_in(&self.schema["properties"][self.unit(option)?]) }
     }
 
     /// Their names, with those that have an effect first.
