@@ -53,6 +53,7 @@ impl Schemas {
         reference(&name)
     }
 
+    /// Says that the object called `title` may be written as one line, like `example`.
     pub fn mark_line(&mut self, title: &str, example: &str) {
         if let Some(schema) = self.components.get_mut(&format!("{}{title}", self.prefix)) {
             schema[LINE] = example.into();
@@ -68,21 +69,31 @@ impl Schemas {
         }
     }
 
+    /// The schema of the line that may stand for what `reference` names, if that is marked.
+    fn line(&self, reference: &Value) -> Option<Value> {
+        let example = self.components[referred(reference)?].get(LINE)?;
+        Some(
+            json!({"type": "string", "description": "The same as one line.", "maxLength": 1000, "examples": [example]}),
+        )
+    }
+
+    /// Turns each reference to a marked object into a choice between the object and its line.
     fn widen(&mut self, schema: &mut Value) {
-        let line = |schemas: &Self, schema: &Value| schemas.components[referred(schema)?].get(LINE).cloned();
-        let text = |example| json!({"type": "string", "description": "The same as one line.", "maxLength": 1000, "examples": [example]});
-        if let Some(example) = line(self, schema) {
+        if let Some(line) = self.line(schema) {
             let object = schema.as_object_mut().and_then(|parts| parts.shift_remove("$ref"));
-            schema["oneOf"] = json!([{"$ref": object}, text(example)]);
+            schema["oneOf"] = json!([{"$ref": object}, line]);
         } else if let Some(choices) = schema.get_mut("oneOf").and_then(Value::as_array_mut) {
-            let example = choices.iter().find_map(|choice| line(self, choice)).map(text);
+            let line = choices.iter().find_map(|choice| self.line(choice));
             choices.iter().for_each(|choice| self.admit_lines(choice));
-            choices.extend(example.filter(|text| !choices.contains(text)));
+            choices.extend(line.filter(|line| !choices.contains(line)));
         } else {
             self.admit_lines(schema);
-            schema.get_mut("items").into_iter().for_each(|item| self.widen(item));
-            let fields = schema.get_mut("properties").and_then(Value::as_object_mut).into_iter().flatten();
-            fields.for_each(|(_, field)| self.widen(field));
+            if let Some(item) = schema.get_mut("items") {
+                self.widen(item);
+            }
+            if let Some(Value::Object(fields)) = schema.get_mut("properties") {
+                fields.values_mut().for_each(|field| self.widen(field));
+            }
         }
     }
 

@@ -8,6 +8,7 @@ use actix_web::{HttpResponse, web};
 use utoipa_swagger_ui::Config;
 
 use super::errors::{not_found, route};
+use super::playground::file_name;
 use crate::problem::Answer;
 
 /// Making it runs every example, which an instance need not spend time and memory on. A test keeps the file current.
@@ -31,9 +32,7 @@ async fn document() -> HttpResponse {
 }
 
 async fn page(name: web::Path<String>) -> Answer<HttpResponse> {
-    // A debug build reads these files from the disk, so a name must never be a path.
-    let plain = !name.contains(['/', '\\']);
-    match plain.then(|| utoipa_swagger_ui::serve(&name, Arc::clone(&PAGE))) {
+    match file_name(&name).map(|name| utoipa_swagger_ui::serve(name, Arc::clone(&PAGE))) {
         Some(Ok(Some(file))) => Ok(HttpResponse::Ok()
             .content_type(file.content_type)
             .insert_header((header::CONTENT_SECURITY_POLICY, POLICY))

@@ -1,6 +1,6 @@
 //! The OpenAPI document: utoipa's for the handlers, with request bodies, errors and the typed operations added.
 
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 use utoipa::OpenApi;
 
 use super::errors::PROBLEM_JSON;
@@ -8,7 +8,7 @@ use super::{matches, operations, probes, routes};
 use crate::matches::{Log, MatchRequest, Note, NoteRequest, Opened, Standing};
 use crate::problem::Problem;
 use crate::receipts::Jwks;
-use crate::rulesets::built_in;
+use crate::rulesets::{Ruleset, built_in};
 use crate::schema::{Schemas, reference};
 use crate::service::{
     BatchItem, BatchResults, Body, Catalogue, Kind, List, RECORDS, REQUESTS, RulesetDescription, Verdicts,
@@ -16,6 +16,24 @@ use crate::service::{
 
 pub(super) const ROLL: &str = "/v1/rulesets/{ruleset}/{resolution}";
 const NOTES: &str = "/v1/matches/{id}/notes";
+
+/// Each status, with the name of its response and what it means.
+const ERRORS: [(&str, &str, &str); 10] = [
+    ("400", "MalformedJson", "`malformed_json`"),
+    ("401", "Unauthorized", "`unauthorized`: the service needs an API key"),
+    ("403", "Forbidden", "`forbidden`: the token is not a player's"),
+    (
+        "404",
+        "Unknown",
+        "`unknown_match`, or `unknown_ruleset` or `unknown_resolution` with those that exist in `known`",
+    ),
+    ("408", "TooSlow", "`too_slow`: the body did not arrive in time"),
+    ("409", "Conflict", "`wrong_turn` with `next_turn`, `match_over` or `ruleset_changed`"),
+    ("413", "TooLarge", "`too_large`"),
+    ("422", "Unprocessable", "`invalid_input`, `too_much_work`, or `more_dice_needed` with `needed` and `trail`"),
+    ("429", "RateLimited", "`rate_limited`"),
+    ("503", "Unavailable", "`unavailable`: the queue is full, or the ruleset or the match cannot be loaded or stored"),
+];
 
 #[derive(OpenApi)]
 #[openapi(
@@ -61,17 +79,17 @@ pub fn spec() -> String {
         Schemas::of::<Log>,
         Schemas::of::<Note>,
         Schemas::of::<Jwks>,
+        Schemas::of::<Problem>,
+        Schemas::of::<probes::Health>,
     ] {
         add(&mut schemas);
     }
-    schemas.of::<Problem>();
-    schemas.of::<probes::Health>();
     add_requests(&mut spec, &mut schemas);
     add_errors(&mut spec);
     suit_clients(&mut spec, &mut schemas);
 
     let rulesets = built_in::all();
-    let mut paths = serde_json::Map::new();
+    let mut paths = Map::new();
     let mut tags = Vec::new();
     for ruleset in &rulesets {
         paths.extend(operations::typed(ruleset, &spec["paths"], &mut schemas));
@@ -84,8 +102,9 @@ pub fn spec() -> String {
     schemas.components.retain(|name, _| !["Body", "Echo", "Sums"].contains(&name.as_str()));
     schemas.components.sort_keys();
     schemas.components.values_mut().for_each(open_free_objects);
-    (spec["paths"], spec["tags"], spec["components"]["schemas"]) =
-        (paths.into(), tags.into(), schemas.components.into());
+    spec["paths"] = paths.into();
+    spec["tags"] = tags.into();
+    spec["components"]["schemas"] = schemas.components.into();
     format!("{spec:#}\n")
 }
 
@@ -158,27 +177,7 @@ fn list_of(List { key, count }: &List, item: Value) -> Value {
 }
 
 fn add_errors(spec: &mut Value) {
-    let errors = [
-        ("400", "MalformedJson", "`malformed_json`"),
-        ("401", "Unauthorized", "`unauthorized`: the service needs an API key"),
-        ("403", "Forbidden", "`forbidden`: the token is not a player's"),
-        (
-            "404",
-            "Unknown",
-            "`unknown_match`, or `unknown_ruleset` or `unknown_resolution` with those that exist in `known`",
-        ),
-        ("408", "TooSlow", "`too_slow`: the body did not arrive in time"),
-        ("409", "Conflict", "`wrong_turn` with `next_turn`, `match_over` or `ruleset_changed`"),
-        ("413", "TooLarge", "`too_large`"),
-        ("422", "Unprocessable", "`invalid_input`, `too_much_work`, or `more_dice_needed` with `needed` and `trail`"),
-        ("429", "RateLimited", "`rate_limited`"),
-        (
-            "503",
-            "Unavailable",
-            "`unavailable`: the queue is full, or the ruleset or the match cannot be loaded or stored",
-        ),
-    ];
-    for (_, name, description) in errors {
+    for (_, name, description) in ERRORS {
         let content = json!({PROBLEM_JSON: {"schema": reference("Problem")}});
         spec["components"]["responses"][name] = json!({"description": description, "content": content});
     }
@@ -196,12 +195,11 @@ fn add_errors(spec: &mut Value) {
             if !path.starts_with("/v1/") {
                 operation["security"] = json!([]);
             }
-            for (status, name, _) in errors {
+            for (status, name, _) in ERRORS {
                 let applies = match status {
-                    "401" | "429" => path.starts_with("/v1/"),
+                    "401" | "429" | "503" => path.starts_with("/v1/"),
                     "403" | "409" => path == ROLL || path == NOTES,
                     "404" => looks_up,
-                    "503" => path.starts_with("/v1/"),
                     _ => posts,
                 };
                 if applies {
@@ -213,11 +211,12 @@ fn add_errors(spec: &mut Value) {
 }
 
 /// The untyped operations borrow the example of the first typed one.
-fn add_examples(spec: &mut Value, typed: &serde_json::Map<String, Value>, ruleset: &crate::rulesets::Ruleset) {
+fn add_examples(spec: &mut Value, typed: &Map<String, Value>, ruleset: &Ruleset) {
     let resolution = &ruleset.resolutions()[0];
     let roll = &typed[&format!("/v1/rulesets/{}/{}", ruleset.stamp.id, resolution.name)]["post"];
     let record = &roll["responses"]["200"]["content"]["application/json"]["example"];
-    let item = |odds| json!({"ruleset": ruleset.stamp.id, "resolution": resolution.name, "odds": odds, "input": resolution.example()["input"]});
+    let input = resolution.example()["input"].take();
+    let item = |odds| json!({"ruleset": ruleset.stamp.id, "resolution": resolution.name, "odds": odds, "input": input});
     let examples = [
         (ROLL.to_owned(), resolution.example()),
         (format!("{ROLL}/odds"), resolution.example()),

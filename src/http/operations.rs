@@ -18,51 +18,77 @@ pub fn typed(ruleset: &Arc<Ruleset>, generic: &Value, shared: &mut Schemas) -> M
     let mut schemas = ruleset.rules.game.schemas();
     let (mut paths, mut inputs) = (Map::new(), Vec::new());
     for resolution in ruleset.resolutions() {
-        let name = pascal(resolution.name);
-        let (input, outcome) = resolution.schemas(&mut schemas);
-        let outcome = schemas.add(&format!("{name}Outcome"), outcome);
-        let distributions: Value = resolution.fields().map(|field| (field, reference("Distribution"))).collect();
-        let distributions =
-            schemas.add(&format!("{name}Distributions"), json!({"type": "object", "properties": distributions}));
-        let names: Vec<_> = resolution.fields().collect();
-        let field_name = schemas.add(&format!("{name}OddsField"), json!({"type": "string", "enum": names}));
-
-        let kinds = [
-            (Kind::Roll, "", "roll", "RollRequest", "Record", ("outcome", outcome)),
-            (Kind::Odds, "/odds", "odds", "OddsRequest", "Odds", ("odds", distributions)),
-        ];
-        for (kind, suffix, verb, request, answer, (field, schema)) in kinds {
-            let mut narrow = |base: &str, more: Option<(&str, Value)>| {
-                let mut narrowed = shared.components[base].clone();
-                for (field, schema) in [("input", input.clone())].into_iter().chain(more) {
-                    narrowed["properties"][field] = schema;
-                }
-                if let Some(item) = narrowed.pointer_mut("/properties/fields/items") {
-                    *item = field_name.clone();
-                }
-                schemas.add(&format!("{name}{base}"), narrowed)
-            };
+        let parts = Parts::add(resolution, &mut schemas);
+        for (kind, suffix) in [(Kind::Roll, ""), (Kind::Odds, "/odds")] {
+            let (request, answer) = parts.narrow(kind, shared, &mut schemas);
             let mut operation = generic[format!("{ROLL}{suffix}")]["post"].clone();
-            if let Some(parts) = operation.as_object_mut() {
-                parts.retain(|key, _| key != "parameters" && key != "description");
-            }
-            operation["tags"] = json!([id]);
-            operation["operationId"] = format!("{verb}_{id}_{}", resolution.name).replace('-', "_").into();
-            operation["summary"] =
-                format!("{}{}", resolution.summary, if kind == Kind::Odds { " (exact odds)" } else { "" }).into();
+            name(&mut operation, id, resolution, kind);
             operation["requestBody"]["content"]["application/json"] =
-                json!({"schema": narrow(request, None), "example": resolution.example()});
-            let (schema, example) = (narrow(answer, Some((field, schema))), example_answer(ruleset, resolution, kind));
+                json!({"schema": request, "example": resolution.example()});
             operation["responses"]["200"]["content"]["application/json"] =
-                json!({"schema": schema, "example": example});
+                json!({"schema": answer, "example": example_answer(ruleset, resolution, kind)});
             paths.insert(format!("/v1/rulesets/{id}/{}{suffix}", resolution.name), json!({"post": operation}));
         }
-        inputs.push(input);
+        inputs.push(parts.input);
     }
     ruleset.resolutions().iter().for_each(|resolution| resolution.mark_lines(&mut schemas));
     inputs.iter().for_each(|input| schemas.admit_lines(input));
     shared.components.extend(schemas.components);
     paths
+}
+
+/// References to the schemas that are one resolution's own.
+struct Parts {
+    name: String,
+    input: Value,
+    outcome: Value,
+    distributions: Value,
+    odds_field: Value,
+}
+
+impl Parts {
+    fn add(resolution: &Resolution, schemas: &mut Schemas) -> Self {
+        let (name, (input, outcome)) = (pascal(resolution.name), resolution.schemas(schemas));
+        let distributions: Value = resolution.fields().map(|field| (field, reference("Distribution"))).collect();
+        let fields: Vec<_> = resolution.fields().collect();
+        let mut add = |part: &str, schema| schemas.add(&format!("{name}{part}"), schema);
+        Self {
+            input,
+            outcome: add("Outcome", outcome),
+            distributions: add("Distributions", json!({"type": "object", "properties": distributions})),
+            odds_field: add("OddsField", json!({"type": "string", "enum": fields})),
+            name,
+        }
+    }
+
+    /// Adds copies of the untyped request and answer that hold these parts, and gives references to them.
+    fn narrow(&self, kind: Kind, untyped: &Schemas, schemas: &mut Schemas) -> (Value, Value) {
+        let mut copy = |base: &str, more: Option<(&str, &Value)>| {
+            let mut narrowed = untyped.components[base].clone();
+            for (field, schema) in [("input", &self.input)].into_iter().chain(more) {
+                narrowed["properties"][field] = schema.clone();
+            }
+            if let Some(item) = narrowed.pointer_mut("/properties/fields/items") {
+                *item = self.odds_field.clone();
+            }
+            schemas.add(&format!("{}{base}", self.name), narrowed)
+        };
+        match kind {
+            Kind::Roll => (copy("RollRequest", None), copy("Record", Some(("outcome", &self.outcome)))),
+            Kind::Odds => (copy("OddsRequest", None), copy("Odds", Some(("odds", &self.distributions)))),
+        }
+    }
+}
+
+/// Makes a copy of an untyped operation that of one resolution of the ruleset `id`.
+fn name(operation: &mut Value, id: &str, resolution: &Resolution, kind: Kind) {
+    if let Some(parts) = operation.as_object_mut() {
+        parts.retain(|key, _| key != "parameters" && key != "description");
+    }
+    let (verb, note) = if kind == Kind::Odds { ("odds", " (exact odds)") } else { ("roll", "") };
+    operation["tags"] = json!([id]);
+    operation["operationId"] = format!("{verb}_{id}_{}", resolution.name).replace('-', "_").into();
+    operation["summary"] = format!("{}{note}", resolution.summary).into();
 }
 
 /// The service's real answer to the resolution's example. Odds are rounded, as their last digits vary by platform.

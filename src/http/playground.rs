@@ -23,17 +23,19 @@ const TYPES: [(&str, &str); 4] = [
 struct Files;
 
 pub fn mount(app: &mut web::ServiceConfig) {
-    app.service(route(Method::GET, "/", || serve("index.html".into()))).service(route(
-        Method::GET,
-        "/playground/{file}",
-        |name: web::Path<String>| serve(name.into_inner()),
-    ));
+    let named = |name: web::Path<String>| serve(name.into_inner());
+    app.service(route(Method::GET, "/", || serve("index.html".into())));
+    app.service(route(Method::GET, "/playground/{file}", named));
+}
+
+/// `name`, unless it is a path: a debug build reads embedded files from the disk.
+pub(super) fn file_name(name: &str) -> Option<&str> {
+    Some(name).filter(|name| !name.contains(['/', '\\']))
 }
 
 async fn serve(name: String) -> Answer<HttpResponse> {
-    // A debug build reads these files from the disk, so a name must never be a path.
-    let kind = TYPES.into_iter().find(|(ending, _)| name.ends_with(ending) && !name.contains(['/', '\\']));
-    let Some(((_, kind), file)) = kind.and_then(|kind| Some((kind, Files::get(&name)?))) else {
+    let kind = TYPES.into_iter().find(|(ending, _)| name.ends_with(ending));
+    let (Some((_, kind)), Some(file)) = (kind, file_name(&name).and_then(Files::get)) else {
         return not_found().await;
     };
     // The modules must all be of one version, so none is kept over an upgrade.

@@ -1,6 +1,7 @@
 //! The rate limit: items a second for each API key, or else each address.
 
-use std::net::{IpAddr, Ipv6Addr};
+use std::convert::Infallible;
+use std::net::{IpAddr, Ipv6Addr, SocketAddr};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
@@ -42,7 +43,7 @@ impl Caller {
 /// Some proxies add the port.
 fn address(hop: &str) -> Option<IpAddr> {
     let hop = hop.trim();
-    hop.parse().or_else(|_| hop.parse::<std::net::SocketAddr>().map(|both| both.ip())).ok().map(|ip| ip.to_canonical())
+    hop.parse().or_else(|_| hop.parse::<SocketAddr>().map(|both| both.ip())).ok().map(|ip| ip.to_canonical())
 }
 
 pub struct Limiter {
@@ -64,13 +65,8 @@ impl Limiter {
 
     /// Takes one item, unless the caller is past its limit.
     pub fn admit(&self, caller: Caller, now: Instant) -> Answer<Account> {
-        let new = || {
-            Ok::<_, std::convert::Infallible>(Account {
-                spent_until: Arc::new(now.into()),
-                per_second: self.per_second,
-            })
-        };
-        let Ok(account) = self.accounts.get_or_insert_with(&caller, new);
+        let new = || Account { spent_until: Arc::new(now.into()), per_second: self.per_second };
+        let Ok(account) = self.accounts.get_or_insert_with(&caller, || Ok::<_, Infallible>(new()));
         let mut spent_until = account.spent_until.lock().unwrap_or_else(PoisonError::into_inner);
         let after = now.max(*spent_until) + account.cost(1);
         let wait = after.saturating_duration_since(now + BURST);
