@@ -25,10 +25,14 @@ impl Hash for Inches {
     }
 }
 
-/// Whole inches are written as `9`, not `9.0`.
+/// A whole distance is written as `9`, not `9.0`.
+pub fn write_distance<S: Serializer>(distance: f64, to: S) -> Result<S::Ok, S::Error> {
+    if distance.fract() == 0.0 { to.serialize_i64(distance as i64) } else { to.serialize_f64(distance) }
+}
+
 impl Serialize for Inches {
     fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
-        if self.0.fract() == 0.0 { to.serialize_i64(self.0 as i64) } else { to.serialize_f64(self.0) }
+        write_distance(self.0, to)
     }
 }
 

@@ -5,6 +5,7 @@ use utoipa::ToSchema;
 
 use super::element::{Action, Element};
 use crate::games::inches::Inches;
+use crate::games::verdict::among;
 use crate::input::{Findings, pointer};
 
 const MOST_ACTIONS: usize = 3;
@@ -72,7 +73,7 @@ enum Template {
     Barrage,
 }
 
-#[derive(Clone, Serialize, ToSchema, strum::Display)]
+#[derive(Clone, PartialEq, Serialize, ToSchema, strum::Display)]
 #[serde(rename_all = "snake_case")]
 pub enum ActivationRefusal {
     #[strum(to_string = "an element has taken its three actions")]
@@ -117,16 +118,15 @@ impl ActivationRollInput {
             Action::OpportunityFire => self.barrage.is_some() && template != Template::Plot,
             _ => false,
         };
-        let rules = [
-            (MaxActions, any(|element| element.actions_taken.len() >= MOST_ACTIONS)),
-            (Broken, any(|element| element.broken)),
-            (InitiativeLost, any(|element| element.failed_own_initiative) && !self.action.is_reaction()),
-            (Suppressed, any(|element| element.suppressed) && self.action == Action::OpportunityFire),
-            (NoSpan, self.order.as_ref().is_some_and(|order| order.span == 0)),
-            (NeedsOrder, !self.coordinated_with.is_empty() && self.order.is_none()),
-            (NoPlot, no_plot),
-        ];
-        rules.into_iter().filter_map(|(reason, applies)| applies.then_some(reason)).collect()
+        among([
+            (any(|element| element.actions_taken.len() >= MOST_ACTIONS), MaxActions),
+            (any(|element| element.broken), Broken),
+            (any(|element| element.failed_own_initiative) && !self.action.is_reaction(), InitiativeLost),
+            (any(|element| element.suppressed) && self.action == Action::OpportunityFire, Suppressed),
+            (self.order.as_ref().is_some_and(|order| order.span == 0), NoSpan),
+            (!self.coordinated_with.is_empty() && self.order.is_none(), NeedsOrder),
+            (no_plot, NoPlot),
+        ])
     }
 
     /// A barrage in play goes on by itself, unless it is moved or has already fired this round.

@@ -10,7 +10,7 @@ use super::charts::Charts;
 use super::element::{Element, SIDE, Status};
 use crate::engine::{Column, Entry, Field, Flow, Log, Procedure, Reading, Target, d};
 use crate::games::definition::Definition;
-use crate::games::verdict::{ALLOWED, judge, reasons, refusal};
+use crate::games::verdict::{ALLOWED, among, judge, reasons, refusal};
 use crate::input::{Findings, pointer};
 use crate::words::count;
 
@@ -30,7 +30,7 @@ pub struct RallyInput {
     same_area: bool,
 }
 
-#[derive(Clone, Serialize, ToSchema, strum::Display)]
+#[derive(Clone, PartialEq, Serialize, ToSchema, strum::Display)]
 #[serde(rename_all = "snake_case")]
 enum RallyRefusal {
     #[strum(to_string = "the elements are not in the same area")]
@@ -69,15 +69,12 @@ impl Definition for Rally {
             if element.status == Some(Status::Good) && !element.broken {
                 findings.fault(&pointer(&at, "status"), "Only a broken element rallies. Leave this one out.");
             }
-            Some(
-                Target::at_most("morale level", level)
-                    .plus("leader", input.leader_bonus)
-                    .plus("damage", -element.damage),
-            )
+            let target = Target::at_most("morale level", level).plus("leader", input.leader_bonus);
+            Some(target.plus("damage", -element.damage))
         };
         let targets = input.elements.iter_mut().enumerate().filter_map(target).collect();
         let apart = !input.same_area && input.elements.len() > 1;
-        let refusals = apart.then_some(RallyRefusal::NotSameArea).into_iter().collect();
+        let refusals = among([(apart, RallyRefusal::NotSameArea)]);
         findings.passed(Self { elements: input.elements.clone(), targets, refusals })
     }
 }

@@ -5,6 +5,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize, Serializer};
 use serde_json::Value;
 
+use crate::games::inches::write_distance;
 use crate::input::{measure, number};
 
 const UNITS: [&str; 5] = ["cm", "centimetre", "centimetres", "centimeter", "centimeters"];
@@ -27,10 +28,9 @@ impl Centimetres {
     }
 }
 
-/// Whole centimetres are written as `10`, not `10.0`.
 impl Serialize for Centimetres {
     fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
-        if self.0.fract() == 0.0 { to.serialize_i64(self.0 as i64) } else { to.serialize_f64(self.0) }
+        write_distance(self.0, to)
     }
 }
 

@@ -2,12 +2,13 @@
 
 use super::checked::Checked;
 use super::edition::FailedCharge;
-use super::refusal::{Refusal, among};
+use super::refusal::Refusal;
 use super::roll::{Roll, Thrown};
 use super::rule_table::Rule;
 use super::unit::Unit;
 use crate::engine::{Dice, Entry, Reading, Step, Target};
 use crate::games::inches::Inches;
+use crate::games::verdict::among;
 use crate::input::Findings;
 
 pub struct Charge {

@@ -11,12 +11,12 @@ use super::edition::Edition;
 use super::fight::{ATTACKER, DEFENDER, Fight, Harms};
 use super::leadership::MoraleResult;
 use super::reaction::Stance;
-use super::refusal::{Refusal, among};
+use super::refusal::Refusal;
 use super::score::{Standing, Winner, total};
 use super::unit::Unit;
 use crate::engine::{Column, Dice, Entry, Field, Flow, Log, Outcome, Procedure, State, Step};
 use crate::games::definition::Definition;
-use crate::games::verdict::{ALLOWED, judge, reasons, refusal};
+use crate::games::verdict::{ALLOWED, among, judge, reasons, refusal};
 use crate::input::Findings;
 use crate::words::count;
 

@@ -12,13 +12,13 @@ use super::edition::Edition;
 use super::leadership::{MoraleResult, Purpose, Test};
 use super::panic;
 use super::reaction::Stance;
-use super::refusal::{Refusal, among};
+use super::refusal::Refusal;
 use super::troops::{Block, TroopType};
 use super::unit::Unit;
 use crate::engine::{Column, Dice, Entry, Field, Flow, Procedure, Step};
 use crate::games::definition::Definition;
 use crate::games::inches::Inches;
-use crate::games::verdict::{ALLOWED, judge, reasons};
+use crate::games::verdict::{ALLOWED, among, judge, reasons};
 use crate::input::{Findings, NoticeCode, pointer};
 use crate::words::{list, spaced};
 

@@ -10,13 +10,13 @@ use super::charge::Run;
 use super::checked::Checked;
 use super::edition::Edition;
 use super::leadership::restrain;
-use super::refusal::{Refusal, among};
+use super::refusal::Refusal;
 use super::roll::{Keep, Roll, Thrown};
 use super::unit::Unit;
 use crate::engine::{Column, Dice, Entry, Field, Flow, Procedure, Reading, Step, Target};
 use crate::games::definition::Definition;
 use crate::games::inches::Inches;
-use crate::games::verdict::{ALLOWED, judge, reasons, refusal};
+use crate::games::verdict::{ALLOWED, among, judge, reasons, refusal};
 use crate::input::Findings;
 
 const OVERRAN: Field<bool> = Field::scalar("overran", "Whether the unit overruns.");

@@ -2,9 +2,10 @@
 
 use super::checked::Checked;
 use super::leadership::{MoraleResult, Purpose, Test};
-use super::refusal::{Refusal, among};
+use super::refusal::Refusal;
 use super::unit::Unit;
 use crate::engine::{Dice, Entry, Step};
+use crate::games::verdict::among;
 
 /// The models that a unit has, and those that it began with. One that does not say is at full strength.
 fn strength(unit: &Unit) -> (i32, i32) {

@@ -9,13 +9,13 @@ use utoipa::ToSchema;
 use super::checked::Checked;
 use super::edition::Edition;
 use super::leadership::{MoraleResult, restrain};
-use super::refusal::{Refusal, among};
+use super::refusal::Refusal;
 use super::roll::{Keep, Roll, Thrown};
 use super::unit::Unit;
 use crate::engine::{Column, Dice, Entry, Field, Flow, Procedure, Reading, Step, Target};
 use crate::games::definition::Definition;
 use crate::games::inches::Inches;
-use crate::games::verdict::{ALLOWED, judge, reasons, refusal};
+use crate::games::verdict::{ALLOWED, among, judge, reasons, refusal};
 use crate::input::{Findings, NoticeCode};
 
 const PURSUED: Field<bool> = Field::scalar("pursued", "Whether the winner pursues or follows up.");

@@ -7,10 +7,11 @@ use super::charge::Charge;
 use super::checked::Checked;
 use super::kit::Weapon;
 use super::leadership::{Purpose, Test};
-use super::refusal::{Refusal, among};
+use super::refusal::Refusal;
 use super::rule_table::Rule;
 use super::troops::Facing;
 use crate::engine::{Dice, Entry, Step, Target};
+use crate::games::verdict::among;
 use crate::words::count;
 
 const STEP: &str = "command_test";

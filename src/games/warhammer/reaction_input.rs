@@ -9,11 +9,11 @@ use super::charge::Charge;
 use super::charge_reaction::ChargeReaction;
 use super::edition::Edition;
 use super::reaction::{Command, Declared, Reaction};
-use super::refusal::among;
 use super::shooting::{Aim, Cover, Volley};
 use super::troops::Facing;
 use super::unit::Unit;
 use crate::games::inches::Inches;
+use crate::games::verdict::among;
 use crate::input::{Findings, NoticeCode};
 
 #[derive(Deserialize, Serialize, ToSchema)]

@@ -66,14 +66,3 @@ pub enum Refusal {
     #[strum(to_string = "the unit did not charge this turn")]
     NotCharged,
 }
-
-/// The refusals whose condition holds, each once.
-pub fn among(conditions: impl IntoIterator<Item = (bool, Refusal)>) -> Vec<Refusal> {
-    let mut found = Vec::new();
-    for (holds, refusal) in conditions {
-        if holds && !found.contains(&refusal) {
-            found.push(refusal);
-        }
-    }
-    found
-}
