@@ -48,18 +48,16 @@ impl Unit {
         ];
         let flags = flags.into_iter().filter(|&(_, set)| set).map(|(rule, _)| (rule, Amount::default()));
         for (rule, x) in flags.chain(self.ward_save.map(|save| (Rule::WardSave, Amount::fixed(save)))) {
-            if edition.uses(rule) { rules.add(rule, x) } else { unused(rule.name(), findings) }
+            notice_idle([(rule.name(), !edition.uses(rule))], IN_THIS_RULESET, findings);
+            if edition.uses(rule) {
+                rules.add(rule, x);
+            }
         }
         let mut split_rules = Vec::new();
         for (index, split) in self.split_profiles.iter_mut().enumerate() {
             let at = pointer(&pointer(at, "split_profiles"), index);
-            split_rules.push(SpecialRules::read(
-                &mut split.special_rules,
-                &at,
-                Rule::is_for_attacks,
-                edition,
-                findings,
-            ));
+            let own = SpecialRules::read(&mut split.special_rules, &at, Rule::is_for_attacks, edition, findings);
+            split_rules.push(own);
         }
         let mut missile_rules = SpecialRules::default();
         if let Some(weapon) = &mut self.missile_weapon {
@@ -107,7 +105,7 @@ impl Unit {
             ("declines_stubborn", self.declines_stubborn && edition.giving_ground.is_none()),
             ("stubborn_used", self.stubborn_used && edition.giving_ground.is_none()),
         ];
-        fields.into_iter().filter(|&(_, idle)| idle).for_each(|(field, _)| unused(field, findings));
+        notice_idle(fields, IN_THIS_RULESET, findings);
         if self.charge_distance.is_some() && !self.charged {
             findings.notice(NoticeCode::NotApplied, "`charge_distance` has no effect unless `charged` is true.");
         }
@@ -117,8 +115,13 @@ impl Unit {
     }
 }
 
-pub fn unused(field: &str, findings: &mut Findings) {
-    findings.notice(NoticeCode::NotApplied, format!("`{field}` has no effect in this ruleset."));
+pub const IN_THIS_RULESET: &str = "in this ruleset";
+
+/// Gives a notice for each field that is marked as idle. `place` is where it has no effect.
+pub fn notice_idle<'a>(fields: impl IntoIterator<Item = (&'a str, bool)>, place: &str, findings: &mut Findings) {
+    for (field, _) in fields.into_iter().filter(|&(_, idle)| idle) {
+        findings.notice(NoticeCode::NotApplied, format!("`{field}` has no effect {place}."));
+    }
 }
 
 /// The row of the troop type of the object at `at`.

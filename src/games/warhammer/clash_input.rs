@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::checked::Checked;
+use super::checked::{Checked, notice_idle};
 use super::edition::Edition;
 use super::fight::{ATTACKER, DEFENDER, Fight, Harms};
 use super::reaction::Stance;
@@ -60,9 +60,8 @@ impl ClashInput {
             unit.need_block(findings);
             unit.need_leadership(findings);
             let impact = unit.impact_profiles();
-            if unit.profile.charged
-                && (edition.charge_initiative.is_some() || impact * edition.impact_distance as usize > 0)
-            {
+            let reads_distance = edition.charge_initiative.is_some() || (impact > 0 && edition.impact_distance > 0);
+            if unit.profile.charged && reads_distance {
                 unit.need_charge_distance(findings);
             }
             if impact > 1 {
@@ -113,10 +112,7 @@ fn duellist(model: &mut Unit, unit: &Checked, at: &'static str, findings: &mut F
         ("carries_battle_standard", model.carries_battle_standard),
         ("musician", model.musician),
     ];
-    for (field, _) in command.into_iter().filter(|&(_, given)| given) {
-        findings
-            .notice(NoticeCode::NotApplied, format!("`{field}` has no effect in a challenge. Give it to the unit."));
-    }
+    notice_idle(command, "in a challenge. Give it to the unit", findings);
     let Unit { charged, charge_distance, stance, .. } = unit.profile;
     let stance = stance.filter(|&stance| stance != Stance::AtTheReady);
     checked.profile = Unit { charged, charge_distance, stance, ..checked.profile };

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use utoipa::ToSchema;
 
 use super::break_test::{self, Defeat, Weight};
-use super::checked::{Checked, troops, unused};
+use super::checked::{Checked, IN_THIS_RULESET, notice_idle, troops};
 use super::edition::Edition;
 use super::leadership::{MoraleResult, Purpose, Test};
 use super::panic;
@@ -165,9 +165,7 @@ impl MoraleCheckInput {
             ("friend_distance", self.friend_distance.is_some(), friend),
             ("friend_unit_strength", self.friend_unit_strength.is_some(), friend),
         ];
-        for (field, ..) in fields.into_iter().filter(|&(_, given, read)| given && !read) {
-            findings.notice(NoticeCode::NotApplied, format!("`{field}` has no effect in this test."));
-        }
+        notice_idle(fields.map(|(field, given, read)| (field, given && !read)), "in this test", findings);
     }
 
     fn is_about_losses(&self) -> bool {
@@ -191,7 +189,7 @@ impl MoraleCheck {
             ("enemy_unit_strength", input.enemy_unit_strength.is_some()),
         ];
         let idle = if edition.giving_ground.is_some() { ranks } else { strengths };
-        idle.into_iter().filter(|&(_, given)| given).for_each(|(field, _)| unused(field, findings));
+        notice_idle(idle, IN_THIS_RULESET, findings);
 
         if edition.giving_ground.is_some() {
             self.weight =
@@ -230,13 +228,13 @@ impl MoraleCheck {
                 findings.fault("/input/models_at_phase_start", "A unit gains no models. Give at least `models`.");
             }
             self.losses = Some((lost, start));
-            self.refusals
-                .extend(among([(!edition.heavy_casualties.is_exceeded(lost, start), Refusal::LightCasualties)]));
+            if !edition.heavy_casualties.is_exceeded(lost, start) {
+                self.refusals.push(Refusal::LightCasualties);
+            }
         }
         if input.is_about_a_friend() {
-            if input.friend_unit_strength.is_some() && edition.panic_unit_strength.is_none() {
-                unused("friend_unit_strength", findings);
-            }
+            let idle = input.friend_unit_strength.is_some() && edition.panic_unit_strength.is_none();
+            notice_idle([("friend_unit_strength", idle)], IN_THIS_RULESET, findings);
             let strengths = input.friend_unit_strength.zip(edition.panic_unit_strength);
             self.refusals.extend(among([
                 (input.cause == Some(Cause::FriendFellBack) && edition.giving_ground.is_none(), Refusal::NotInRuleset),

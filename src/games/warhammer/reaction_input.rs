@@ -7,6 +7,7 @@ use utoipa::ToSchema;
 
 use super::charge::Charge;
 use super::charge_reaction::ChargeReaction;
+use super::checked::notice_idle;
 use super::edition::Edition;
 use super::reaction::{Command, Declared, Reaction};
 use super::shooting::{Aim, Cover, Volley};
@@ -14,7 +15,7 @@ use super::troops::Facing;
 use super::unit::Unit;
 use crate::games::inches::Inches;
 use crate::games::verdict::among;
-use crate::input::{Findings, NoticeCode};
+use crate::input::Findings;
 
 #[derive(Deserialize, Serialize, ToSchema)]
 pub struct ChargeReactionInput {
@@ -55,17 +56,15 @@ impl ChargeReactionInput {
             ("cover", cover != Cover::None && !shoots),
             ("shooters", shooters.is_some() && !shoots),
         ];
-        for (field, _) in idle.into_iter().filter(|&(_, idle)| idle) {
-            findings.notice(NoticeCode::NotApplied, format!("`{field}` has no effect in this reaction."));
-        }
+        notice_idle(idle, "in this reaction", findings);
         if shoots && shooters.zip(self.defender.models).is_some_and(|(shooters, models)| shooters > models) {
             findings.fault("/input/shooters", "More models shoot than the defender has. Give at most its `models`.");
         }
         let command = if advanced { *self.command.get_or_insert(Command::Champion) } else { Command::Champion };
         let charge = Charge::new(charger, distance, self.difficult_terrain, findings);
         let declared = Declared { unit, reaction, command, facing, sees_charger };
-        let refusals =
-            among([charge.refusals(), declared.refusals(&charge)].concat().into_iter().map(|one| (true, one)));
+        let both = charge.refusals().into_iter().chain(declared.refusals(&charge));
+        let refusals = among(both.map(|refusal| (true, refusal)));
 
         let (unit, allowed) = (&declared.unit, refusals.is_empty());
         if allowed && (declared.asks_general() || (shoots && shooters.is_none())) {
