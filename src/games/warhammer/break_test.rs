@@ -12,7 +12,7 @@ use super::rule_table::Rule;
 use super::troops::Block;
 use super::unit::Unit;
 use crate::engine::{Dice, Entry, Reading, Step};
-use crate::words::count;
+use crate::words::{count, spaced};
 
 const STEP: &str = "break_test";
 
@@ -84,8 +84,8 @@ pub fn take(unit: &Checked, defeat: Defeat, dice: &mut Dice) -> Step<MoraleResul
 
     let test = Test::new(unit, Purpose::Break);
     let steadfast = !gives_ground && (defeat.steadfast || stubborn);
-    let target = test.target("for losing the combat", if steadfast { 0 } else { defeat.lost_by });
-    let natural = Some(test.target("", 0)).filter(|_| gives_ground && !defeat.overwhelmed);
+    let target = test.target_less("for losing the combat", if steadfast { 0 } else { defeat.lost_by });
+    let natural = Some(test.target()).filter(|_| gives_ground && !defeat.overwhelmed);
     let read = |Thrown { total, .. }| {
         let result = match &natural {
             _ if target.passes(total) => best,
@@ -133,6 +133,6 @@ pub fn words(result: MoraleResult, edition: &Edition) -> String {
         MoraleResult::FallsBack => "falls back in good order".into(),
         MoraleResult::Breaks => "breaks and flees".into(),
         MoraleResult::WipedOut => "is wiped out".into(),
-        other => crate::words::spaced(other),
+        other => spaced(other),
     }
 }

@@ -106,6 +106,6 @@ impl Run {
 }
 
 /// Rounded, as a binary fraction would else show as 5.300000000000001.
-pub fn shifted(distance: Inches, inches: i32) -> Inches {
+fn shifted(distance: Inches, inches: i32) -> Inches {
     if inches == 0 { distance } else { Inches(((distance.0 + f64::from(inches)).max(0.0) * 1e9).round() / 1e9) }
 }

@@ -160,10 +160,10 @@ impl ChargeReaction {
             dice.conclude(|_| format!("{inches}\""));
             return Ok(inches);
         }
-        let keep = if self.declared.reaction == Reaction::FireAndFlee { Keep::Higher } else { Keep::Sum };
         if !self.flees(course) {
             return Ok(0);
         }
+        let keep = if self.declared.reaction == Reaction::FireAndFlee { Keep::Higher } else { Keep::Sum };
         Roll::to_move(unit, keep).inches(dice, || Entry::new("flee", unit.side, "It flees"))
     }
 

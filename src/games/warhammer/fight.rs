@@ -27,8 +27,8 @@ pub struct Fight {
     /// The defender's side that counts as struck.
     pub facing: Facing,
     fighters: [Fighters; 2],
-    /// Each with the side that strikes, in the order of their dice.
-    groups: Vec<(usize, Group)>,
+    /// In the order of their dice.
+    groups: Vec<Group>,
     challenge: bool,
 }
 
@@ -37,20 +37,19 @@ impl Fight {
         let facing = units[DEFENDER].facing(struck);
         let own = [Facing::Front, facing];
         let groups = |by: usize| {
-            let front = Front { unit: &units[by], enemy: &units[1 - by], facing: own[1 - by], first_round };
-            front.groups().into_iter().map(move |group| (by, group))
+            Front { by, unit: &units[by], enemy: &units[1 - by], facing: own[1 - by], first_round }.groups()
         };
-        let mut groups: Vec<_> = groups(ATTACKER).chain(groups(DEFENDER)).collect();
-        groups.sort_by_key(|(_, group)| group.moment);
+        let mut groups: Vec<_> = [ATTACKER, DEFENDER].into_iter().flat_map(groups).collect();
+        groups.sort_by_key(|group| group.moment);
         let fighters = [ATTACKER, DEFENDER].map(|side| Fighters::new(&units[side], own[side]));
         Self { units, facing, fighters, groups, challenge: false }
     }
 
     /// The same fight as a challenge, in which Wounds past a model's last one count.
     pub fn into_challenge(mut self) -> Self {
-        for (by, group) in &mut self.groups {
+        for group in &mut self.groups {
             let body = &mut group.strike.damage.body;
-            (body.overkill, body.most) = (true, body.most + self.units[*by].edition.overkill_limit);
+            (body.overkill, body.most) = (true, body.most + self.units[group.by].edition.overkill_limit);
         }
         Self { challenge: true, ..self }
     }
@@ -66,7 +65,7 @@ impl Fight {
 
     /// The side that the last blows strike. The other has suffered all that it will once `open` is done.
     pub fn struck_last(&self) -> usize {
-        self.groups.last().map_or(DEFENDER, |(by, _)| 1 - by)
+        self.groups.last().map_or(DEFENDER, |group| 1 - group.by)
     }
 
     /// All but the last blows. Without `exact`, the Wounds on a model that survives may be counted as regained,
@@ -74,11 +73,11 @@ impl Fight {
     pub fn open<'r, 'a>(&self, flow: Flow<'r, 'a, ()>, exact: bool) -> Flow<'r, 'a, Fray> {
         let mut flow = flow.step(|(), dice| self.begin(dice).map(|()| Fray { harms: self.before(), fallen: 0 }));
         for (place, pair) in self.groups.windows(2).enumerate() {
-            if pair[0].1.moment == pair[1].1.moment {
+            if pair[0].moment == pair[1].moment {
                 flow = self.strike(flow, place, exact, |fray| fray);
                 continue;
             }
-            let alike = self.alike(pair[1].1.moment, exact);
+            let alike = self.alike(pair[1].moment, exact);
             let fallen = |harms: Harms| alike[harms[DEFENDER].slain(&self.units[DEFENDER]) as usize];
             flow = self.strike(flow, place, exact, |Fray { harms, .. }| Fray { harms, fallen: fallen(harms) });
             flow = self.tell_losses(flow, place, |fray| fray.harms);
@@ -101,8 +100,8 @@ impl Fight {
 
     /// For each count of the defender's slain, the least that leaves it the same blows at this moment.
     fn alike(&self, moment: Moment, exact: bool) -> Vec<i16> {
-        let groups = || self.groups.iter().filter(|(by, group)| *by == DEFENDER && group.moment == moment);
-        let blows = |slain: i32| groups().map(move |(_, group)| group.number(self.fighters[DEFENDER].line(slain)));
+        let groups = || self.groups.iter().filter(|group| group.by == DEFENDER && group.moment == moment);
+        let blows = |slain: i32| groups().map(move |group| group.number(self.fighters[DEFENDER].line(slain)));
         let mut least = vec![0];
         for slain in 1..=self.units[DEFENDER].block().models {
             let same = !exact && blows(slain).eq(blows(slain - 1));
@@ -138,19 +137,19 @@ impl Fight {
         place: usize,
         harms: impl Fn(&T) -> Harms,
     ) -> Flow<'r, 'a, T> {
-        let moment = self.groups[place].1.moment;
-        let is_struck = |side: &usize| self.groups.iter().any(|(by, group)| by != side && group.moment == moment);
+        let moment = self.groups[place].moment;
+        let is_struck = |side: &usize| self.groups.iter().any(|group| group.by != *side && group.moment == moment);
         let struck = [DEFENDER, ATTACKER].into_iter().filter(is_struck);
         struck.fold(flow, |flow, side| flow.tell(|state| harms(state)[side].entry(&self.units[side])))
     }
 
-    fn moments(&self) -> impl Iterator<Item = &[(usize, Group)]> {
-        self.groups.chunk_by(|a, b| a.1.moment == b.1.moment)
+    fn moments(&self) -> impl Iterator<Item = &[Group]> {
+        self.groups.chunk_by(|a, b| a.moment == b.moment)
     }
 
     fn order(&self) -> Entry {
-        let together = |moment: &[(usize, Group)]| {
-            let names: Vec<_> = moment.iter().map(|(_, group)| format!("{} ({})", group.name, group.pace)).collect();
+        let together = |moment: &[Group]| {
+            let names: Vec<_> = moment.iter().map(|group| format!("{} ({})", group.name, group.pace)).collect();
             names.join(" together with ")
         };
         let order = self.moments().map(together).collect::<Vec<_>>().join("; then ");
@@ -159,6 +158,8 @@ impl Fight {
         Entry::new("order", self.units[ATTACKER].side, format!("{title} of striking: {order}"))
     }
 
+    /// The blows of the group at `place`. Its unsaved wounds are solved once for each number of blows, and their
+    /// damage once for each state of the model that they fall on first.
     fn strike<'r, 'a, T: State>(
         &self,
         flow: Flow<'r, 'a, Fray>,
@@ -166,15 +167,15 @@ impl Fight {
         exact: bool,
         keep: impl Fn(Fray) -> T,
     ) -> Flow<'r, 'a, T> {
-        let (by, group) = (self.groups[place].0, &self.groups[place].1);
-        let (struck, damage) = (1 - by, &group.strike.damage);
+        let group = &self.groups[place];
+        let (by, struck, damage) = (group.by, 1 - group.by, &group.strike.damage);
         let (enemy, body) = (&self.units[struck], damage.body);
         let slain =
             |fray: &Fray| if by == DEFENDER { fray.fallen.into() } else { fray.harms[by].slain(&self.units[by]) };
         let line = |fray: &Fray| -> Option<Line> {
             (fray.harms[struck].lost() < body.most).then(|| self.fighters[by].line(slain(fray)))
         };
-        let none_among = |groups: &[(usize, Group)]| groups.iter().all(|other| other.0 != by);
+        let none_among = |groups: &[Group]| groups.iter().all(|other| other.by != by);
         let placed = none_among(&self.groups[..place]) || damage.reads_next_model();
         // Only the next model's Wounds can change the dice, so states that agree on those share one solve.
         let start = |lost: i32| match placed {

@@ -1,5 +1,7 @@
 //! Blows that are struck together: a unit's own, a mount's, or impact hits.
 
+use std::cmp::Reverse;
+
 use super::amount::Amount;
 use super::attacks::Line;
 use super::checked::Checked;
@@ -20,11 +22,13 @@ const HIGHEST_INITIATIVE: i32 = 10;
 pub enum Moment {
     Impact,
     First,
-    Initiative(std::cmp::Reverse<i32>),
+    Initiative(Reverse<i32>),
     Last,
 }
 
 pub struct Group {
+    /// The side that strikes: `ATTACKER` or `DEFENDER`.
+    pub by: usize,
     /// Whose blows they are, in words.
     pub name: String,
     pub moment: Moment,
@@ -42,12 +46,17 @@ enum Source {
         braced: i32,
         basis: Option<&'static str>,
     },
-    Attacks {
-        to_hit: ToHit,
-        in_contact: i32,
-        supporting: i32,
-        extra: i32,
-    },
+    Attacks(ToHit, Attacks),
+}
+
+#[derive(Clone, Copy)]
+struct Attacks {
+    /// From each model in contact.
+    in_contact: i32,
+    /// From each other model that fights.
+    supporting: i32,
+    /// From the whole unit.
+    extra: i32,
 }
 
 /// A unit's own profile or a split one.
@@ -56,12 +65,12 @@ struct Profile<'u> {
     arms: Arms<'u>,
     weapon_skill: i32,
     initiative: i32,
-    /// From each model in contact, from each other model that fights, and from the whole unit.
-    attacks: (i32, i32, i32),
+    attacks: Attacks,
 }
 
 /// One side of a fight.
 pub struct Front<'u> {
+    pub by: usize,
     pub unit: &'u Checked,
     pub enemy: &'u Checked,
     /// The enemy's side that it strikes.
@@ -73,7 +82,7 @@ impl Front<'_> {
     pub fn groups(&self) -> Vec<Group> {
         let profiles = self.profiles();
         let impact = profiles.iter().find_map(|profile| self.impact(profile));
-        let striking = profiles.iter().filter(|profile| profile.attacks.0 + profile.attacks.2 > 0);
+        let striking = profiles.iter().filter(|profile| profile.attacks.in_contact + profile.attacks.extra > 0);
         impact.into_iter().chain(self.ready()).chain(striking.map(|profile| self.attacks(profile))).collect()
     }
 
@@ -85,21 +94,26 @@ impl Front<'_> {
             arms: Arms { side, strength: own.strength.unwrap_or(0), ap: own.ap, rules },
             weapon_skill: own.weapon_skill.unwrap_or(0),
             initiative: own.initiative.unwrap_or(0),
-            attacks: (attacks, attacks.min(troops.supporting_attacks), own.extra_attacks.unwrap_or(0)),
+            attacks: Attacks {
+                in_contact: attacks,
+                supporting: attacks.min(troops.supporting_attacks),
+                extra: own.extra_attacks.unwrap_or(0),
+            },
         };
         let splits = own.split_profiles.iter().zip(split_rules).map(|(split, rules)| Profile {
             name: format!("the {side}'s {}", split.name.as_deref().unwrap_or("mounts or crew")),
             arms: Arms { side, strength: split.strength, ap: split.ap, rules },
             weapon_skill: split.weapon_skill,
             initiative: split.initiative,
-            attacks: (split.count * split.attacks, 0, 0),
+            attacks: Attacks { in_contact: split.count * split.attacks, supporting: 0, extra: 0 },
         });
         [main].into_iter().chain(splits).collect()
     }
 
     fn automatic(&self, name: String, arms: &Arms, source: Source) -> Group {
         let strike = Strike::new(arms, Delivery::Impact, self.enemy);
-        Group { name, moment: Moment::Impact, pace: "impact hits".into(), strike, source, side: self.unit.side }
+        let (by, side) = (self.by, self.unit.side);
+        Group { by, name, moment: Moment::Impact, pace: "impact hits".into(), strike, source, side }
     }
 
     fn impact(&self, profile: &Profile) -> Option<Group> {
@@ -137,11 +151,10 @@ impl Front<'_> {
             [(Rule::AlwaysStrikesFirst, outpaces), (Rule::Hatred, self.first_round && rules.has(Rule::Hatred))];
         to_hit.reroll = rerolls.into_iter().find(|&(_, applies)| applies).map(|(rule, _)| rule.name());
 
-        let (in_contact, supporting, extra) = profile.attacks;
         let (moment, pace) = self.pace(profile);
         let strike = Strike::new(&profile.arms, Delivery::Attacks(self.facing), enemy);
-        let source = Source::Attacks { to_hit, in_contact, supporting, extra };
-        Group { name: profile.name.clone(), moment, pace, strike, source, side: unit.side }
+        let source = Source::Attacks(to_hit, profile.attacks);
+        Group { by: self.by, name: profile.name.clone(), moment, pace, strike, source, side: unit.side }
     }
 
     fn pace(&self, profile: &Profile) -> (Moment, String) {
@@ -161,7 +174,7 @@ impl Front<'_> {
             most.min(own.charge_distance.unwrap_or_default().0 as i32)
         });
         let initiative = base.plus("for its charge", bonus).no_higher_than(HIGHEST_INITIATIVE, "as it goes no higher");
-        (Moment::Initiative(std::cmp::Reverse(initiative.value)), initiative.working())
+        (Moment::Initiative(Reverse(initiative.value)), initiative.working())
     }
 }
 
@@ -174,8 +187,8 @@ impl Group {
     pub fn number(&self, line: Line) -> i32 {
         match self.source {
             Source::Impact { .. } => line.contact,
-            Source::Attacks { .. } if line.contact + line.others == 0 => 0,
-            Source::Attacks { in_contact, supporting, extra, .. } => {
+            Source::Attacks(..) if line.contact + line.others == 0 => 0,
+            Source::Attacks(_, Attacks { in_contact, supporting, extra }) => {
                 line.contact * in_contact + line.others * supporting + extra
             }
         }
@@ -188,7 +201,7 @@ impl Group {
     /// How its `number` comes about. `reasons` says which ranks fight.
     pub fn entry(&self, line: Line, reasons: &str) -> Entry {
         let (name, contact) = (&self.name, count(line.contact, "model"));
-        let Source::Attacks { in_contact, supporting, extra, .. } = self.source else {
+        let Source::Attacks(_, Attacks { in_contact, supporting, extra }) = self.source else {
             return Entry::new("impact", self.side, format!("Impact hits of {name}: {contact} in contact"));
         };
         let parts = [
@@ -196,18 +209,20 @@ impl Group {
             (line.others * supporting > 0).then(|| format!(" + {} more × {supporting}", line.others)),
             (extra > 0 && self.number(line) > 0).then(|| format!(" + {extra} extra")),
         ];
-        let (sum, reasons) =
-            (parts.into_iter().flatten().collect::<String>(), if supporting > 0 { reasons } else { "" });
+        let sum: String = parts.into_iter().flatten().collect();
+        let reasons = if supporting > 0 { reasons } else { "" };
         Entry::new("attacks", self.side, format!("Attacks of {name}: {sum} = {}{reasons}", self.number(line)))
     }
 
     pub fn hits(&self, number: i32, dice: &mut Dice) -> Step<Split> {
         let (x, braced, basis) = match &self.source {
             _ if number == 0 => return Ok(Split::NONE),
-            Source::Attacks { to_hit, .. } => return to_hit.roll(number, dice),
+            Source::Attacks(to_hit, _) => return to_hit.roll(number, dice),
             &Source::Impact { x, braced, basis } => (x, braced, basis),
         };
-        basis.into_iter().for_each(|basis| dice.relies_on(basis));
+        if let Some(basis) = basis {
+            dice.relies_on(basis);
+        }
         let entry = || {
             let less = if braced > 0 { format!(", less {} for the brace", number * braced) } else { String::new() };
             Entry::new("impact_hits", self.side, format!("{number} × {x}{}{less}", x.note()))

@@ -62,10 +62,13 @@ impl Test {
             ("champion's Leadership", profile.champion_leadership),
             ("general's Leadership", lent.map(|general| general.leadership)),
         ];
-        let (name, best) = lenders.into_iter().fold(("Leadership", profile.leadership.unwrap_or(0)), |best, other| {
-            other.1.filter(|&value| value > best.1).map_or(best, |value| (other.0, value))
-        });
-        let mut test = Self::helped(unit, purpose, Target::at_most(name, best));
+        let mut best = Target::at_most("Leadership", profile.leadership.unwrap_or(0));
+        for (name, leadership) in lenders {
+            if let Some(higher) = leadership.filter(|&leadership| leadership > best.value) {
+                best = Target::at_most(name, higher);
+            }
+        }
+        let mut test = Self::helped(unit, purpose, best);
         test.notes.extend((general.is_some() && lent.is_none()).then_some("The general is fleeing or out of range"));
         test
     }
@@ -111,8 +114,13 @@ impl Test {
         Self { leadership: self.leadership.plus(source, value), ..self }
     }
 
+    /// The total to roll.
+    pub fn target(&self) -> Target {
+        self.target_less("", 0)
+    }
+
     /// The total to roll, once `penalty` comes off the capped Leadership.
-    pub fn target(&self, source: &'static str, penalty: i32) -> Target {
+    pub fn target_less(&self, source: &'static str, penalty: i32) -> Target {
         let capped = self.leadership.clone().no_higher_than(self.highest, "as Leadership goes no higher");
         let target = capped.plus(source, -penalty).no_lower_than(2, "as a double 1 always passes");
         if self.double_six_fails { target.no_higher_than(11, "as a double 6 always fails") } else { target }
@@ -124,7 +132,7 @@ impl Test {
     }
 
     pub fn take(&self, step: &'static str, subject: &str, dice: &mut Dice) -> Step<bool> {
-        self.take_against(&self.target("", 0), step, subject, dice)
+        self.take_against(&self.target(), step, subject, dice)
     }
 
     pub fn take_against(&self, target: &Target, step: &'static str, subject: &str, dice: &mut Dice) -> Step<bool> {

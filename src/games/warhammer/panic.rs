@@ -55,7 +55,7 @@ pub fn rally(unit: &Checked, dice: &mut Dice) -> Step<MoraleResult> {
     let test = Test::new(unit, Purpose::Rally)
         .plus("for its losses", -i32::from(depleted))
         .plus("musician", if unit.profile.musician { edition.rally_musician } else { 0 });
-    let mut target = test.target("", 0);
+    let mut target = test.target();
     if edition.rally_on_double_one.is_undercut(models, start) {
         target = target.no_higher_than(2, "as so few rally only on a double 1");
     }

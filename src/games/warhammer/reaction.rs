@@ -219,7 +219,7 @@ impl Declared {
         };
         let test = Test::helped(unit, Purpose::Leadership, Target::at_most("general's Leadership", general.leadership));
         let ranks = unit.block().complete_ranks(&unit.troops);
-        let target = test.target("for complete ranks", ranks * unit.edition.command_rank_penalty);
+        let target = test.target_less("for complete ranks", ranks * unit.edition.command_rank_penalty);
         test.take_against(&target, STEP, &format!("The general's command to {}", count(ranks, "complete rank")), dice)
     }
 }

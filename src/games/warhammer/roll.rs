@@ -90,7 +90,10 @@ impl Roll {
         }
     }
 
+    /// Which dice count. Of equal dice, the last is dropped.
     fn kept(self, faces: &[i32]) -> [bool; 3] {
+        const LOWEST: i32 = -1;
+        const HIGHEST: i32 = 1;
         let mut kept = [true, true, faces.len() == 3];
         let mut drop = |among: usize, sign: i32| {
             if let Some(place) = (0..among).filter(|&place| kept[place]).max_by_key(|&place| sign * faces[place]) {
@@ -99,14 +102,14 @@ impl Roll {
         };
         let third = self.third.map(|(third, _)| third);
         match third {
-            Some(Third::DropsLowest) => drop(3, -1),
-            Some(Third::DropsHighest) => drop(3, 1),
+            Some(Third::DropsLowest) => drop(3, LOWEST),
+            Some(Third::DropsHighest) => drop(3, HIGHEST),
             Some(Third::IsAdded) | None => {}
         }
         let among = if third == Some(Third::IsAdded) { 2 } else { faces.len() };
         match self.keep {
-            Keep::Higher => drop(among, -1),
-            Keep::Lower => drop(among, 1),
+            Keep::Higher => drop(among, LOWEST),
+            Keep::Lower => drop(among, HIGHEST),
             Keep::Sum => {}
         }
         kept
@@ -118,6 +121,7 @@ impl Roll {
     }
 }
 
+/// A roll with the rules that read it and re-roll it.
 struct Judged<R, A> {
     roll: Roll,
     read: R,

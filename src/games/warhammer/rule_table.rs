@@ -84,7 +84,7 @@ impl Rule {
     /// Whether it belongs to a model's attacks, and so may stand on a mount or a weapon.
     pub fn is_for_attacks(self) -> bool {
         use Rule::*;
-        self.is_for_shots() && !matches!(self, QuickToFire | QuickShot)
+        (self.is_for_shots() && !matches!(self, QuickToFire | QuickShot))
             || matches!(
                 self,
                 AlwaysStrikesFirst | AlwaysStrikesLast | StrikeFirst | StrikeLast | ImpactHits | Hatred | KillingBlow

@@ -84,21 +84,21 @@ impl Save {
         }
     }
 
+    /// Where there is neither armour nor anything to improve it, the working would say nothing.
+    fn in_vain(&self, side: &'static str, wounds: i32) -> Entry {
+        let target = &self.target;
+        let bare = target.base >= NO_SAVE && target.modifiers.iter().all(|modifier| modifier.value > 0);
+        let why = if bare { String::new() } else { format!(", as it would need {target}") };
+        Entry::new(self.step, side, format!("No armour save against {}{why}", count(wounds, self.noun)))
+    }
+
     fn roll<'r, 'a>(&self, side: &'static str, flow: Flow<'r, 'a, Split>) -> Flow<'r, 'a, Split> {
         let target = &self.target;
         if target.value >= NO_SAVE {
             return flow.step(|wounds, dice| {
                 let (number, rest) = self.part(wounds);
                 if number > 0 {
-                    let why = || {
-                        if target.base < NO_SAVE || !target.modifiers.iter().all(|one| one.value > 0) {
-                            format!(", as it would need {target}")
-                        } else {
-                            String::new()
-                        }
-                    };
-                    let text = || format!("No armour save against {}{}", count(number, self.noun), why());
-                    dice.tell(|| Entry::new(self.step, side, text()))?;
+                    dice.tell(|| self.in_vain(side, number))?;
                 }
                 Ok(rest.plus(Split::plain(number)))
             });
