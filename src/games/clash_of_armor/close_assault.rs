@@ -123,8 +123,8 @@ impl Procedure for CloseAssault {
         let results = Log::new();
         let mut flow = flow.step(|(), dice| {
             dice.relies_on("close_assault_chart");
-            let fighting = self.attackers.iter().chain(&self.defenders[..self.attacks.len()]);
-            if fighting.into_iter().any(|stand| stand.combat_value.is_none()) {
+            let mut fighting = self.attackers.iter().chain(&self.defenders[..self.attacks.len()]);
+            if fighting.any(|stand| stand.combat_value.is_none()) {
                 dice.relies_on("assault_values");
             }
             Ok(Losses::default())

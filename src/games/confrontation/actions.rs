@@ -63,14 +63,14 @@ impl Action {
     pub fn check(self, fighter: &Fighter, charts: &Charts, verdict: &mut Verdict) {
         if fighter.is_engaged() {
             match self {
-                Self::MoveUnderCover | Self::Charge => verdict.refuse_if(true, Refusal::Engaged),
-                Self::Engagement => verdict.refuse_if(true, Refusal::MustDisengage),
+                Self::MoveUnderCover | Self::Charge => verdict.refuse(Refusal::Engaged),
+                Self::Engagement => verdict.refuse(Refusal::MustDisengage),
                 Self::Walk | Self::Run => {
-                    verdict.rely_if(true, "move_while_engaged");
+                    verdict.rely("move_while_engaged");
                     verdict.refuse_if(!charts.move_while_engaged, Refusal::MustDisengage);
                 }
                 Self::Fire => {
-                    verdict.rely_if(true, "fire_while_engaged");
+                    verdict.rely("fire_while_engaged");
                     verdict.refuse_if(!charts.fire_while_engaged, Refusal::Engaged);
                 }
                 Self::Mystic => {}

@@ -113,7 +113,7 @@ impl Definition for ActivationRoll {
 
     fn check(input: &mut ActivationRollInput, charts: &Arc<Charts>, findings: &mut Findings) -> Option<Self> {
         let mut verdict = Verdict::default();
-        verdict.rely_if(true, "tactical_roll");
+        verdict.rely("tactical_roll");
         let [a, b] =
             [(0, &input.side_a, "/input/side_a"), (1, &input.side_b, "/input/side_b")].map(|(i, fighter, at)| {
                 verdict.refuse_if(!fighter.is_alive(), Refusal::Killed);

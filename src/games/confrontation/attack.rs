@@ -3,10 +3,10 @@
 use serde::Serialize;
 use utoipa::ToSchema;
 
+use super::blow::{Blow, Injury};
 use super::characteristic_test::{Goal, Test, Total};
 use super::charts::Charts;
 use super::combatant::{Combatant, Side};
-use super::damage::{Blow, Injury};
 use super::wounds::{Location, Wound};
 use crate::engine::{Dice, Entry, Flow, Log, Step};
 use crate::words::count;

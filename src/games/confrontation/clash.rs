@@ -8,19 +8,17 @@ use utoipa::ToSchema;
 
 use super::attack::AttackRecord;
 use super::bout::Losses;
-use super::characteristic_test::{Test, opposed, winner};
 use super::charts::Charts;
 use super::combat::Combat;
 use super::combatant::{Combatant, Side};
 use super::fighter::{FIGHTER_LAYOUT, Fighter};
-use super::rating::Rating;
+use super::initiative::Initiative;
 use super::refusal::{REASONS, Refusal, Verdict};
 use super::wounds::Wound;
-use crate::engine::{Column, Dice, Entry, Field, Flow, Log, Procedure, Step};
+use crate::engine::{Column, Field, Flow, Log, Procedure};
 use crate::games::definition::Definition;
 use crate::games::verdict::ALLOWED;
 use crate::input::{Findings, Layout, NoticeCode};
-use crate::words::list;
 
 const INITIATIVE_WINNER: Field<Side> = Field::scalar("initiative_winner", "The side that attacks first.").optional();
 const RESULT: Field<ClashResult> = Field::scalar("result", "A side wins if all its enemies are killed.").optional();
@@ -63,16 +61,10 @@ enum ClashResult {
     Undecided,
 }
 
-enum Initiative {
-    Given(Side),
-    Rolled([Contenders; 2]),
-}
-
 pub struct Clash {
     sides: [Vec<Fighter>; 2],
     combat: Combat,
-    /// Absent if there is no combat.
-    initiative: Option<Initiative>,
+    initiative: Initiative,
     verdict: Verdict,
 }
 
@@ -129,72 +121,15 @@ impl Definition for Clash {
             }
         }
         let initiative = match input.initiative_winner {
-            _ if !verdict.allows() => None,
-            Some(side) => Some(Initiative::Given(side)),
-            None => {
-                let [attacker, defender] =
-                    Side::BOTH.map(|side| Contenders::check(side, &combatants, charts, findings));
-                Some(Initiative::Rolled([attacker?, defender?]))
-            }
+            _ if !verdict.allows() => Initiative::NoCombat,
+            Some(side) => Initiative::Given(side),
+            None => Initiative::check(&combatants, charts, findings)?,
         };
         findings.passed(Self { sides, combat: Combat { combatants, charts: Arc::clone(charts) }, initiative, verdict })
     }
 }
 
-/// A side's fighters, each by its place among the combatants and with its INI.
-struct Contenders(Vec<(usize, Rating)>);
-
-impl Contenders {
-    fn check(side: Side, all: &[Combatant], charts: &Charts, findings: &mut Findings) -> Option<Self> {
-        let rated = all.iter().enumerate().filter(|(_, one)| one.side == side).filter_map(|(place, one)| {
-            let at = format!("/input/{}s/{}", side.name(), one.index);
-            let base = findings.need(one.fighter.initiative, &at, "initiative")?;
-            Some((place, Rating::initiative(base, &one.fighter, charts)))
-        });
-        Some(Self(rated.collect())).filter(|found| !found.0.is_empty())
-    }
-
-    /// The fighter who rolls: the first of those with the best INI.
-    fn quickest(&self, charts: &Charts) -> (usize, Rating) {
-        let better =
-            |best: (usize, Rating), &next: &(usize, Rating)| if next.1.value() > best.1.value() { next } else { best };
-        let (place, rating) = self.0.iter().fold(self.0[0], better);
-        (place, rating.outnumbering((self.0.len() as i32 - 1) * charts.outnumbering_bonus))
-    }
-
-    fn explain(&self, Combat { combatants, charts }: &Combat, dice: &mut Dice) -> Step<()> {
-        if self.0.len() == 1 {
-            return Ok(());
-        }
-        self.0.iter().for_each(|(_, rating)| rating.rely(dice));
-        dice.tell(|| {
-            let all = list(self.0.iter().map(|(place, rating)| format!("{} has {rating}", combatants[*place].who)));
-            let roller = &combatants[self.quickest(charts).0];
-            Entry::new("quickest", roller.side.name(), format!("{all}: {} rolls for them", roller.who))
-        })
-    }
-}
-
 impl Clash {
-    fn initiative<'r, 'a>(&self, flow: Flow<'r, 'a, ()>) -> Flow<'r, 'a, Option<Side>> {
-        match &self.initiative {
-            None => flow.map(|()| None),
-            &Some(Initiative::Given(side)) => {
-                let text = || format!("The {}'s side has the initiative, as given", side.name());
-                flow.tell(|()| Entry::new("initiative_given", side.name(), text())).map(|()| Some(side))
-            }
-            Some(Initiative::Rolled(sides)) => {
-                let flow = flow.step(|(), dice| sides.iter().try_for_each(|side| side.explain(&self.combat, dice)));
-                let tests = sides.each_ref().map(|side| {
-                    let (place, rating) = side.quickest(&self.combat.charts);
-                    let Combatant { side, who, goal, .. } = &self.combat.combatants[place];
-                    Test { step: "initiative", side: side.name(), who, rating, dice: 1, goal: *goal }
-                });
-                opposed(flow, tests).map(|totals| Some(Side::BOTH[winner(totals)]))
-            }
-        }
-    }
-
     fn result(&self, losses: &[Losses; 2]) -> ClashResult {
         let fought = |side| self.combat.combatants.iter().filter(|one| one.side == side).count();
         match Side::BOTH.map(|side| usize::from(losses[side as usize].killed) == fought(side)) {
@@ -232,7 +167,8 @@ impl Procedure for Clash {
     fn run(&self, flow: Flow<()>) {
         let log = Log::new();
         let mut flow = self
-            .initiative(self.verdict.judge(flow, Side::Attacker.name()))
+            .initiative
+            .settle(&self.combat, self.verdict.judge(flow, Side::Attacker.name()))
             .report(INITIATIVE_WINNER, |&first| first)
             .call(
                 |&first| first,

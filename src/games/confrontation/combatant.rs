@@ -26,6 +26,11 @@ impl Side {
         self.into()
     }
 
+    /// To one of its fighters in the request.
+    pub fn pointer(self, index: usize) -> String {
+        format!("/input/{}s/{index}", self.name())
+    }
+
     pub fn other(self) -> Self {
         Self::BOTH[1 - self as usize]
     }
@@ -55,7 +60,7 @@ impl Combatant {
         charts: &Charts,
         findings: &mut Findings,
     ) -> Option<Self> {
-        let (fighter, at) = (&fighters[index], format!("/input/{}s/{index}", side.name()));
+        let (fighter, at) = (&fighters[index], side.pointer(index));
         let who = fighter.numbered(&pascal(side.name()), index, fighters.len());
         let asked = fighter.tactics.attack_dice.max(fighter.tactics.attack_dice_without_initiative).unwrap_or(0);
         let most = if fighter.this_round.defence_counter { 0 } else { 1 + enemies };

@@ -7,7 +7,7 @@ use crate::engine::{Dice, Entry, Step};
 use crate::input::{Findings, NoticeCode};
 
 /// 0 for a fighter that frightens nobody.
-pub fn fear_of(fighter: &Fighter) -> i32 {
+fn fear_of(fighter: &Fighter) -> i32 {
     fighter.fear.unwrap_or(0)
 }
 

@@ -103,7 +103,7 @@ impl Definition for MoraleCheck {
                 if *moving_in || !enemies.is_empty() {
                     findings.notice(NoticeCode::NotApplied, "A rally reads neither `enemies` nor `moving_in`.");
                 }
-                verdict.rely_if(true, "rally");
+                verdict.rely("rally");
                 verdict.refuse_if(!fighter.routed, Refusal::NotRouted);
                 verdict.refuse_if(fighter.this_round.rally_tried, Refusal::AlreadyTried);
                 (Some(courage(fighter, AT, findings)?), 0, charts.rally_difficulty)

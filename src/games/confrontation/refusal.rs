@@ -79,13 +79,24 @@ pub struct Verdict {
 }
 
 impl Verdict {
-    pub fn refuse_if(&mut self, broken: bool, refusal: Refusal) {
-        if broken && !self.refusals.contains(&refusal) {
+    pub fn refuse(&mut self, refusal: Refusal) {
+        if !self.refusals.contains(&refusal) {
             self.refusals.push(refusal);
         }
     }
 
-    /// Notes a rule that decides the answer, if it `applies`, and passes that on.
+    pub fn refuse_if(&mut self, broken: bool, refusal: Refusal) {
+        if broken {
+            self.refuse(refusal);
+        }
+    }
+
+    /// Notes a rule that decides the answer.
+    pub fn rely(&mut self, rule: &'static str) {
+        self.relied_on.push(rule);
+    }
+
+    /// The same if it `applies`, which it passes on.
     pub fn rely_if(&mut self, applies: bool, rule: &'static str) -> bool {
         self.relied_on.extend(applies.then_some(rule));
         applies
@@ -93,7 +104,7 @@ impl Verdict {
 
     /// Takes in the verdict on one fighter of several.
     pub fn include(&mut self, who: &str, part: Self) {
-        part.refusals.iter().for_each(|&refusal| self.refuse_if(true, refusal));
+        part.refusals.iter().for_each(|&refusal| self.refuse(refusal));
         self.relied_on.extend(&part.relied_on);
         if !part.allows() {
             self.culprits.push((who.to_owned(), part.refusals));
