@@ -13,7 +13,7 @@ use text::{abridge, escape, length};
 use crate::input::{Notice, NoticeCode};
 use crate::message::{Embed, Field, Message};
 use crate::record::Echo;
-use crate::words::capital;
+use crate::words::{capital, spaced};
 
 // Discord's limits.
 const CONTENT: usize = 2000;
@@ -54,7 +54,9 @@ impl Draft {
     /// Those that change what a result means come first, since the last may be left out.
     fn notices(&mut self, notices: &[Notice]) -> Option<Field> {
         let of = |code| notices.iter().filter(move |notice| notice.code == code).map(|notice| notice.detail.as_str());
-        let stand_ins: Vec<&str> = of(NoticeCode::StandIn).filter_map(|detail| detail.split('`').nth(1)).collect();
+        // Each names its chart between backticks.
+        let stand_ins = of(NoticeCode::StandIn).filter_map(|detail| detail.split('`').nth(1));
+        let stand_ins: Vec<String> = stand_ins.map(spaced).collect();
         let stand_ins = (!stand_ins.is_empty())
             .then(|| format!("Stand-ins, not the game's own rules, were used for: {}.", stand_ins.join(", ")));
         let others =

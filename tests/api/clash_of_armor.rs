@@ -144,6 +144,14 @@ fn units_come_back_as_they_now_stand() {
 }
 
 #[test]
+fn the_trail_counts_units_as_people_do() {
+    let input = json!({"elements": vec![json!({"morale_level": 5}); 23]});
+    let trail = Server::start().roll("clash-of-armor/rally", &input, &[1; 23])["trail"].take();
+    let places = [0, 1, 2, 3, 10, 12, 20, 22].map(|index| trail[index]["text"].as_str().unwrap().split(' ').nth(1));
+    assert_eq!(places, ["1st", "2nd", "3rd", "4th", "11th", "13th", "21st", "23rd"].map(Some));
+}
+
+#[test]
 fn values_that_the_procedure_would_misread_are_reported() {
     let server = Server::start();
     let tank = json!({"fire_value": 5, "penetration": 9, "casualty_value": 8, "front_armour": 9, "side_armour": 6});

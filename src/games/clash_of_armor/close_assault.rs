@@ -3,6 +3,7 @@
 use super::charts::{AssaultColumn, AssaultResult, AssaultValues, Charts};
 use super::stand::{ATTACKERS_AFTER, DEFENDERS_AFTER, Stand, StandType, target_of};
 use crate::engine::{Dice, Entry, Field, Flow, Log, Procedure, Reading, Step, d};
+use crate::games::ordinal::nth;
 use crate::words::{count, list, spaced};
 
 pub const COLUMNS: Field<Vec<String>> =
@@ -71,7 +72,7 @@ impl CloseAssault {
                 chart.iter().rfind(|column| attack * column.defence >= column.attack * defence).unwrap_or(&chart[0]);
             let plural = if names.len() > 1 { "s" } else { "" };
             let account = format!(
-                "Attacker{plural} {} against defender {defender}. {attack} to {defence} is column {}",
+                "Attacker{plural}: {}. Defender: {defender}. {attack} to {defence} is column {}",
                 list(names),
                 odds(column)
             );
@@ -85,7 +86,7 @@ impl CloseAssault {
 fn combat_value(index: usize, stand: &mut Stand, values: &AssaultValues) -> (i32, String) {
     let kind = *stand.kind.get_or_insert(StandType::Infantry);
     if let Some(value) = stand.combat_value {
-        return (value, format!("{index} (value {value})"));
+        return (value, format!("the {} (value {value})", nth(index)));
     }
     let fresh = match kind {
         StandType::Engineer => values.engineer,
@@ -95,7 +96,7 @@ fn combat_value(index: usize, stand: &mut Stand, values: &AssaultValues) -> (i32
     };
     let value = (fresh - stand.hits).max(1);
     let worn = if stand.hits > 0 { format!(", {value} after {}", count(stand.hits, "hit")) } else { String::new() };
-    (value, format!("{index} ({} {fresh}{worn})", spaced(kind)))
+    (value, format!("the {} ({} {fresh}{worn})", nth(index), spaced(kind)))
 }
 
 fn odds(column: &AssaultColumn) -> String {

@@ -11,6 +11,7 @@ use super::shot::Firepower;
 use super::stand::{Armament, DEFENDERS_AFTER, Stand, target_of};
 use crate::engine::{Column, Dice, Entry, Field, Flow, Log, Procedure, Step};
 use crate::games::definition::Definition;
+use crate::games::ordinal::nth;
 use crate::input::{Findings, pointer};
 use crate::words::{count, spaced};
 
@@ -123,11 +124,9 @@ impl Overrun {
             let how = vehicle.charted.map(|(armament, speed)| {
                 format!(" ({} {}, +{speed} for movement)", spaced(armament), vehicle.value - speed)
             });
-            format!(
-                "Attacker {index} overruns defender {defender} with combat value {}{}",
-                vehicle.value,
-                how.unwrap_or_default()
-            )
+            let (attacker, defender, value) = (nth(index), nth(defender), vehicle.value);
+            let how = how.unwrap_or_default();
+            format!("The {attacker} attacker overruns the {defender} defender with combat value {value}{how}")
         };
         let hits = |effect| effect / casualty;
         let effect = vehicle.firepower.roll(SIDE, hits, opening, dice)?;

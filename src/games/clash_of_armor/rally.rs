@@ -10,6 +10,7 @@ use super::charts::Charts;
 use super::element::{Element, SIDE, Status};
 use crate::engine::{Column, Entry, Field, Flow, Log, Procedure, Reading, Target, d};
 use crate::games::definition::Definition;
+use crate::games::ordinal::nth;
 use crate::games::verdict::{ALLOWED, among, judge, reasons, refusal};
 use crate::input::{Findings, pointer};
 use crate::words::count;
@@ -88,7 +89,7 @@ impl Procedure for Rally {
             let die = d(10, |face| Reading::test(target.passes(face), "rallies", "stays_broken"));
             flow = flow.step(|total, dice| {
                 let rallied = dice.pool(&die, 1, 0, || {
-                    Entry::against("rally", SIDE, format!("Element {index} rallies on"), target)
+                    Entry::against("rally", SIDE, format!("The {} element rallies on", nth(index)), target)
                 })?;
                 dice.conclude(|rallied| if rallied > 0 { "it rallies".into() } else { "it stays broken".into() });
                 dice.log(&rolls, || rallied > 0);

@@ -7,6 +7,7 @@ use super::charts::Charts;
 use super::shot::{Firepower, Penetration, Plate};
 use super::stand::{ATTACKERS_AFTER, DEFENDERS_AFTER, Stand, target_of};
 use crate::engine::{Entry, Field, Flow, Procedure};
+use crate::games::ordinal::nth;
 use crate::input::{Findings, pointer};
 use crate::words::{count, list, spaced};
 
@@ -109,8 +110,10 @@ impl VehicleMelee {
     fn shot<'r, 'a>(&self, side: usize, firer: usize, target: usize, flow: Flow<'r, 'a, ()>) -> Flow<'r, 'a, i32> {
         let (own, enemy) = (&self.sides[side][firer], &self.sides[1 - side][target]);
         let hits = |effect| effect / enemy.casualty_value;
-        let opening =
-            || format!("The {}'s stand {firer} fires at stand {target}, fire value {}", SIDES[side], own.fire_value);
+        let opening = || {
+            let (firer, target) = (nth(firer), nth(target));
+            format!("The {}'s {firer} stand fires at the enemy's {target}, fire value {}", SIDES[side], own.fire_value)
+        };
         let potential = flow.step(|(), dice| {
             let effect = own.firepower.roll(SIDES[side], hits, opening, dice)?;
             let text = || {
@@ -157,9 +160,9 @@ impl VehicleMelee {
                 dice.tell(|| {
                     let state = |stand| match before.hits[side].get(stand) {
                         hits if knocked_out(&stand) => {
-                            format!("stand {stand} has {} or more and is removed", count(hits, "hit"))
+                            format!("{} stand has {} or more and is removed", nth(stand), count(hits, "hit"))
                         }
-                        hits => format!("stand {stand} has {}", count(hits, "hit")),
+                        hits => format!("{} stand has {}", nth(stand), count(hits, "hit")),
                     };
                     let stands = list(self.in_play(before, side).map(state));
                     Entry::new("end_of_round", name, format!("After round {}, the {name}'s {stands}", melee.rounds))

@@ -6,6 +6,7 @@ use utoipa::ToSchema;
 use super::charts::Charts;
 use super::fighter::{Fighter, Rank, label};
 use super::refusal::{Refusal, Verdict};
+use crate::games::ordinal::nth;
 use crate::input::same;
 use crate::words::count;
 
@@ -40,7 +41,7 @@ impl DeckEntry {
     pub fn check(&self, index: usize, charts: &Charts, verdict: &mut Verdict) -> (CardsNeeded, String) {
         let each = fighters_per_card(self.rank, charts);
         let (least, most) = ((self.fighters + each - 1) / each, self.fighters);
-        let who = label(&self.profile).map_or_else(|| format!("Deck entry {index}"), str::to_owned);
+        let who = label(&self.profile).map_or_else(|| format!("{} deck entry", nth(index)), str::to_owned);
         let mut own = Verdict::default();
         own.refuse_if(self.cards.is_some_and(|cards| cards < least), Refusal::TooFewCards);
         own.refuse_if(self.cards.is_some_and(|cards| cards > most), Refusal::TooManyCards);

@@ -119,7 +119,7 @@ impl ChargeTestInput {
             let (at, who) = (pointer("/input/targets", index), fighter.numbered("Target", index, self.targets.len()));
             let coming = || chargers.iter().filter(|charger| charger.targets.contains(&index));
             if fighter.is_alive() && coming().next().is_none() {
-                findings.notice(NoticeCode::NotApplied, format!("No move has {who} among its `targets`."));
+                findings.notice(NoticeCode::NotApplied, format!("{who} is among the `targets` of no move."));
             }
             let fear = highest_fear(coming().map(|charger| &charger.nerve.fighter));
             let charged = coming().any(|charger| charger.force.is_some());

@@ -17,6 +17,7 @@ use super::refusal::{REASONS, Refusal, Verdict};
 use super::wounds::Wound;
 use crate::engine::{Column, Field, Flow, Log, Procedure};
 use crate::games::definition::Definition;
+use crate::games::ordinal::nth;
 use crate::games::verdict::ALLOWED;
 use crate::input::{Findings, Layout, NoticeCode};
 
@@ -115,7 +116,7 @@ impl Definition for Clash {
                 if fighter.is_alive() {
                     combatants.extend(Combatant::check(side, index, fighters, enemies, charts, findings));
                 } else {
-                    let detail = format!("The {} at place {index} is killed, so it takes no part.", side.name());
+                    let detail = format!("The {} {} is killed, so it takes no part.", nth(index), side.name());
                     findings.notice(NoticeCode::NotApplied, detail);
                 }
             }

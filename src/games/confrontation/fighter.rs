@@ -8,6 +8,7 @@ use super::actions::Action;
 use super::centimetres::Centimetres;
 use super::wounds::Wound;
 use crate::engine::Field;
+use crate::games::ordinal::nth;
 use crate::input::{Layout, Member, fold, pointer};
 
 pub const FIGHTER_AFTER: Field<Fighter> = Field::object("fighter_after", "The fighter as it now stands.");
@@ -189,12 +190,13 @@ impl Fighter {
         label(&self.name).unwrap_or(role).to_owned()
     }
 
-    /// What the trail calls one of `among` fighters: "Guard (defender 1)", or "Defender 1".
+    /// What the trail calls one of `among` fighters: "Guard (2nd defender)", or "2nd defender".
     pub fn numbered(&self, role: &str, index: usize, among: usize) -> String {
+        let place = format!("{} {}", nth(index), role.to_lowercase());
         match label(&self.name) {
             _ if among == 1 => self.called(role),
-            Some(name) => format!("{name} ({} {index})", role.to_lowercase()),
-            None => format!("{role} {index}"),
+            Some(name) => format!("{name} ({place})"),
+            None => place,
         }
     }
 

@@ -43,7 +43,7 @@ fn every_fighter_needs_a_card() {
         activation.assert_reasons(&json!({"deck": [{"fighters": fighters, "cards": cards}]}), reasons);
     }
     let unnamed = activation.record(&json!({"deck": [{"profile": " ", "fighters": 3}]}), &[]);
-    assert!(texts(&unnamed, "deck")[0].starts_with("Deck entry 0"));
+    assert!(texts(&unnamed, "deck")[0].starts_with("1st deck entry"));
     let deck = json!({"deck": [{"fighters": 7}, {"fighters": 2, "rank": "monster"}]});
     assert_eq!(
         activation.outcome(&deck, &[])["cards_needed"],

@@ -149,5 +149,5 @@ fn a_target_that_no_move_names_has_a_notice() {
     let one = fighter(json!({}));
     let input = json!({"chargers": [one, one], "targets": [one, one], "moves": [{"distance": 1}, {"distance": 2}]});
     let record = Route::new(&server, "charge-test").record(&input, &[]);
-    assert!(notes(&record, "not_applied", "Target 1") && !notes(&record, "not_applied", "Target 0"));
+    assert!(notes(&record, "not_applied", "2nd target") && !notes(&record, "not_applied", "1st target"));
 }

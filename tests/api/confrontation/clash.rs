@@ -33,11 +33,11 @@ fn the_best_of_the_larger_side_rolls_initiative_with_a_bonus_and_the_loser_split
     let record = clash.record(&input, &[4, 2, 4, 3]);
     assert_eq!(
         texts(&record, "initiative")[..2],
-        ["Attacker rolls INI 3: 3 + die 4 = 7", "Defender 1 rolls INI 5 (3, +2 outnumbering): 5 + die 2 = 7"]
+        ["Attacker rolls INI 3: 3 + die 4 = 7", "2nd defender rolls INI 5 (3, +2 outnumbering): 5 + die 2 = 7"]
     );
     assert_eq!(record["outcome"]["initiative_winner"], "defender");
-    // Defender 0 would have rolled but for its wound.
-    assert!(texts(&record, "quickest")[0].contains("Defender 0 has INI 2 (5, -3 critical wound)"));
+    // The first defender would have rolled but for its wound.
+    assert!(texts(&record, "quickest")[0].contains("1st defender has INI 2 (5, -3 critical wound)"));
     assert!(notes(&record, "unconfirmed", "wounds_lower_initiative"));
     let splits = texts(&record, "split");
     assert!(splits[0].starts_with("Attacker fights 3, and so has 4 dice") && splits[3].contains("has 2 dice"));
