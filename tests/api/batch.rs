@@ -1,12 +1,13 @@
+//! Many requests in one call: their order, their limits, their budget and the queues.
+
 use serde_json::{Value, json};
 
-use crate::support::{CLASH, Server, assert_holds, with};
+use crate::clash_of_armor::melee;
+use crate::support::{CLASH, Server, assert_holds, eventually, notices, with};
 
 /// A melee that rolls at once, but whose odds are past any budget.
 fn heavy() -> Value {
-    let tanks =
-        vec![json!({"fire_value": 5, "penetration": 4, "casualty_value": 4, "front_armour": 9, "side_armour": 6}); 8];
-    json!({"input": {"kind": "vehicle_melee", "attackers": tanks, "defenders": tanks}})
+    melee(8)
 }
 
 fn ordinary(server: &Server) -> (Value, Value) {
@@ -76,7 +77,7 @@ fn a_roll_is_never_refused_because_its_odds_would_be() {
     server.ask("clash-of-armor/clash/odds", heavy()).problem(422, "too_much_work");
     let record = server.ask("clash-of-armor/clash", with(heavy(), json!({"include": ["luck"]}))).ok();
     assert!(record["luck"].is_null() && record["outcome"]["rounds"].is_number());
-    assert_eq!(crate::support::notices(&record, "luck_unavailable").len(), 1);
+    assert_eq!(notices(&record, "luck_unavailable").len(), 1);
 }
 
 #[test]
@@ -87,7 +88,7 @@ fn long_solves_fill_a_bounded_queue_and_hold_up_no_roll() {
     let replies: Vec<_> = std::thread::scope(|scope| {
         let solves: Vec<_> =
             (0..40).map(|_| scope.spawn(|| server.ask("clash-of-armor/clash/odds", heavy()))).collect();
-        crate::support::eventually("the queue fills", || waiting() >= 12.0);
+        eventually("the queue fills", || waiting() >= 12.0);
         server.ask(CLASH, body.clone()).ok();
         server.ask("conquest-1/clash/odds", body).ok();
         assert!(server.batch(&[item], 1)[0]["outcome"].is_object());

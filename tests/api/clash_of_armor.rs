@@ -8,6 +8,13 @@ fn outcome(server: &Server, resolution: &str, input: Value, dice: &[u8]) -> Valu
     server.roll(&format!("clash-of-armor/{resolution}"), &input, dice)["outcome"].clone()
 }
 
+/// The body of a melee with this many tanks on each side. From four, its odds are heavy work.
+pub fn melee(tanks: usize) -> Value {
+    let tank = json!({"fire_value": 5, "penetration": 4, "casualty_value": 4, "front_armour": 9, "side_armour": 6});
+    let side = vec![tank; tanks];
+    json!({"input": {"kind": "vehicle_melee", "attackers": side, "defenders": side}})
+}
+
 fn activation(patch: Value) -> Value {
     with(json!({"element": {"activation_level": 6}, "action": "move"}), patch)
 }

@@ -1,51 +1,14 @@
 //! `umpire roll` and `umpire odds`, with no server.
 
-use std::io::Write;
-use std::process::{Output, Stdio};
-
 use serde_json::{Value, json};
 
-use crate::rulesets::Folder;
-use crate::support::Server;
-use crate::support::server::umpire;
-
-pub struct Ran(Output);
-
-pub fn run(arguments: &[&str], input: &str) -> Ran {
-    let mut command = umpire(&[]);
-    let mut process =
-        command.args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
-    // It may well end without reading.
-    process.stdin.take().unwrap().write_all(input.as_bytes()).ok();
-    Ran(process.wait_with_output().unwrap())
-}
-
-impl Ran {
-    /// What it printed, and its error.
-    #[track_caller]
-    fn ended(self, code: i32) -> (String, String) {
-        let [out, error] = [self.0.stdout, self.0.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-        assert_eq!(self.0.status.code(), Some(code), "{out}{error}");
-        (out, error)
-    }
-
-    #[track_caller]
-    pub fn ok(self) -> String {
-        self.ended(0).0
-    }
-
-    #[track_caller]
-    pub fn failed(self) -> (String, String) {
-        self.ended(1)
-    }
-}
+use crate::support::{Folder, Server, run};
 
 #[test]
 fn json_from_a_file_or_standard_input_is_the_services_answer() {
     let (server, folder) = (Server::start(), Folder::new());
     let input = crate::conquest::clash(json!({}));
-    let path = format!("{}/request.json", folder.path());
-    std::fs::write(&path, json!({"input": input, "seed": "x"}).to_string()).unwrap();
+    let path = folder.save("request.json", json!({"input": input, "seed": "x"}));
     let printed = |arguments: &[&str], stdin: &str| serde_json::from_str::<Value>(&run(arguments, stdin).ok()).unwrap();
     let record = server.ask("conquest-2026/clash", json!({"input": input, "seed": "x"})).ok();
     assert_eq!(printed(&["roll", "conquest-2026", "clash", &path, "--json"], ""), record);

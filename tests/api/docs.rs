@@ -4,8 +4,7 @@ use std::process::Command;
 
 use serde_json::{Value, json};
 
-use crate::rulesets::Folder;
-use crate::support::{Server, file, items};
+use crate::support::{Folder, Server, file, items};
 
 /// Each fenced block's language and text.
 fn blocks(page: &str) -> Vec<(String, String)> {

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use crate::support::checks::{chance, check_odds, check_record, number};
 use crate::support::server::Offer;
-use crate::support::{Server, file, items, with};
+use crate::support::{Server, file, item, items};
 
 /// Inputs with few enough dice to try every sequence: those of the resolution, and those of this ruleset's alone.
 pub fn small_inputs(offer: &Offer) -> Vec<Value> {
@@ -107,12 +107,6 @@ impl Tally {
             );
         }
     }
-}
-
-/// A batch item: `body` and `more`, addressed to `route`.
-fn item(route: &str, body: &Value, more: Value) -> Value {
-    let (ruleset, resolution) = route.split_once('/').unwrap();
-    with(with(body.clone(), more), json!({"ruleset": ruleset, "resolution": resolution}))
 }
 
 pub fn assert_every_sequence_agrees(server: &Server, route: &str, body: &Value, endless: bool) {

@@ -8,9 +8,8 @@ use serde_json::{Value, json};
 
 use crate::conquest::clash;
 use crate::support::redis::Redis;
-use crate::support::server::umpire;
 use crate::support::site::Site;
-use crate::support::{CLASH, Server, assert_holds, eventually};
+use crate::support::{CLASH, Server, assert_holds, eventually, umpire};
 
 fn item(patch: Value) -> Value {
     json!({"ruleset": "conquest-1", "resolution": "clash", "input": clash(patch)})

@@ -1,7 +1,8 @@
+//! The OpenAPI document, and the page that shows it.
+
 use serde_json::{Value, json};
 
-use crate::support::server::umpire;
-use crate::support::{Server, file, with};
+use crate::support::{Server, file, umpire, with};
 use crate::trust::{Game, overflowing};
 
 #[test]

@@ -6,8 +6,7 @@ use std::net::TcpStream;
 use serde_json::json;
 
 use crate::conquest::clash;
-use crate::support::server::umpire;
-use crate::support::{CLASH, Server, assert_holds, eventually, signal};
+use crate::support::{CLASH, Server, assert_holds, eventually, signal, umpire};
 
 #[test]
 fn metrics_count_what_was_answered_and_hold_no_callers_text() {

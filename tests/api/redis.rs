@@ -2,9 +2,9 @@
 
 use std::time::{Duration, Instant};
 
-use crate::rulesets::{Folder, fail_by_two, result};
+use crate::rulesets::{fail_by_two, result};
 use crate::support::redis::{Redis, free_port};
-use crate::support::{Server, certificate, eventually, signal};
+use crate::support::{Folder, Server, certificate, eventually, signal};
 
 fn club() -> Folder {
     let folder = Folder::new();

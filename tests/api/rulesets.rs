@@ -1,43 +1,11 @@
 //! An operator's folder of rulesets.
 
 use serde_json::{Value, json};
-use tempfile::TempDir;
 
-use crate::support::{Reply, Server, assert_holds, eventually, items, notices};
+use crate::support::{Folder, Reply, Server, assert_holds, eventually, items, notices};
 
-pub struct Folder(pub TempDir);
-
-impl Folder {
-    pub fn new() -> Self {
-        Self(TempDir::new().unwrap())
-    }
-
-    pub fn path(&self) -> &str {
-        self.0.path().to_str().unwrap()
-    }
-
-    /// Writes and then renames, so that a server never reads half a file.
-    pub fn write(&self, id: &str, text: &str) {
-        let draft = self.0.path().join("draft");
-        std::fs::write(&draft, text).unwrap();
-        std::fs::rename(draft, self.0.path().join(format!("{id}.toml"))).unwrap();
-    }
-
-    pub fn extend(&self, id: &str, parent: &str, parameters: &str) {
-        self.write(id, &extending(id, parent, parameters));
-    }
-
-    pub fn remove(&self, id: &str) {
-        std::fs::remove_file(self.0.path().join(format!("{id}.toml"))).unwrap();
-    }
-
-    fn serve(&self) -> Server {
-        Server::with(&[("UMPIRE_RULESETS", self.path()), ("UMPIRE_RULESET_TTL", "1")])
-    }
-}
-
-pub fn extending(id: &str, parent: &str, parameters: &str) -> String {
-    format!("id = {id:?}\ntitle = \"A club's rules\"\nversion = 1\nextends = {parent:?}\n[parameters]\n{parameters}")
+fn serve(folder: &Folder) -> Server {
+    Server::with(&[("UMPIRE_RULESETS", folder.path()), ("UMPIRE_RULESET_TTL", "1")])
 }
 
 /// A morale check that fails by 2: `broken` under the built-in margin of 4, and `routed` under a margin of 2.
@@ -54,7 +22,7 @@ fn a_ruleset_extends_another_and_an_edit_to_its_parent_goes_live() {
     let folder = Folder::new();
     folder.extend("club", "clash-of-armor", "rout_margin = 2");
     folder.write("league", "\u{feff}ID = 'league'\r\nTitle = 'League'\r\nversion = '3'\r\nextends = 'club'\r\n[Parameters.assault_values]\r\nEngineer = 6\r\n");
-    let server = folder.serve();
+    let server = serve(&folder);
     let record = fail_by_two(&server, "league").ok();
     assert_holds(
         &record,
@@ -77,7 +45,7 @@ fn a_ruleset_extends_another_and_an_edit_to_its_parent_goes_live() {
 fn a_faulty_source_leaves_the_last_good_copy_and_only_a_deleted_file_is_unknown() {
     let folder = Folder::new();
     folder.extend("club", "clash-of-armor", "rout_margin = 2");
-    let server = folder.serve();
+    let server = serve(&folder);
     let stale = || notices(&fail_by_two(&server, "club").ok(), "stale_ruleset").concat();
     assert_eq!(stale(), "");
 
@@ -112,7 +80,7 @@ fn a_broken_ruleset_says_why_and_takes_no_other_with_it() {
     (1..=8).for_each(|link| {
         folder.extend(&format!("z{link}"), &if link == 8 { "conquest-1".into() } else { format!("z{}", link + 1) }, "")
     });
-    let server = folder.serve();
+    let server = serve(&folder);
     let faults = [
         ("hen", "hen extends egg extends hen, which is a cycle"),
         ("orphan", "nobody, which does not exist"),

@@ -1,3 +1,5 @@
+//! The replay of records that are neither signed nor turns of a match.
+
 use serde_json::{Value, json};
 
 use crate::conquest::clash;

@@ -4,10 +4,10 @@ use std::process::{Command, Stdio};
 
 use serde_json::json;
 
-use crate::rulesets::{Folder, extending, fail_by_two, result};
+use crate::rulesets::{fail_by_two, result};
 use crate::support::redis::{Redis, free_port};
 use crate::support::site::{Site, answer};
-use crate::support::{Server, certificate, eventually, file, notices};
+use crate::support::{Folder, Server, certificate, eventually, extending, file, notices};
 
 fn club(margin: i32) -> String {
     extending("club", "clash-of-armor", &format!("rout_margin = {margin}"))

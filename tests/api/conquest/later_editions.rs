@@ -108,7 +108,7 @@ fn the_editions_differ_where_their_rules_do() {
         ("impact", riders("medium"), "strikes", [7.0, 0.0, 0.0]),
         ("impact", riders("light"), "strikes", [0.0; 3]),
         ("impact", with(riders("heavy"), rules("Impact 3, Leader, Support 3")), "strikes", [12.0; 3]),
-        ("impact", with(rules("Impact 2, Flurry, Inspired, Relentless Blows"), json!({})), "hits", [1.0; 3]),
+        ("impact", rules("Impact 2, Flurry, Inspired, Relentless Blows"), "hits", [1.0; 3]),
         (
             "volley",
             shoots("Barrage 3", with(infantry.clone(), json!({"within_half_range": true}))),

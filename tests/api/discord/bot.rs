@@ -1,3 +1,5 @@
+//! Interactions, signed as Discord signs them.
+
 use std::io::{Read, Write};
 use std::net::TcpListener;
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
@@ -6,10 +8,8 @@ use ed25519_dalek::{Signer, SigningKey};
 use serde_json::{Value, json};
 
 use super::check_message;
-use crate::cli::run;
-use crate::rulesets::{Folder, extending};
 use crate::support::site::answer;
-use crate::support::{Reply, Server, items, with};
+use crate::support::{Folder, Reply, Server, extending, items, run, with};
 use crate::trust::keygen;
 
 const ATTACKER: &str = "3 stands C3 A5 W4 R3 D3, Cleave 2, Shield";

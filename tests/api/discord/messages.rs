@@ -1,9 +1,10 @@
+//! The `discord` field of rolls and odds.
+
 use serde_json::{Value, json};
 
 use super::check_message;
 use crate::conquest::clash;
-use crate::rulesets::Folder;
-use crate::support::{CLASH, Server, items, notices, with};
+use crate::support::{CLASH, Folder, Server, items, notices, with};
 use crate::trust::Game;
 
 /// Each number among a record's totals stands in its message.

@@ -2,8 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::rulesets::Folder;
-use crate::support::{Server, assert_holds, file, items, notices};
+use crate::support::{Folder, Server, assert_holds, file, items, notices};
 
 const RULINGS: [&str; 2] = ["max_rounds", "support_limited_to_contact"];
 

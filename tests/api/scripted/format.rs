@@ -3,11 +3,9 @@
 use serde_json::{Value, json};
 
 use super::{roll_and_odds, script};
-use crate::cli::run;
 use crate::every_resolution::{assert_every_sequence_agrees, assert_rolls_agree_with_odds};
-use crate::rulesets::Folder;
 use crate::support::checks::number;
-use crate::support::{Server, assert_holds, file, notices};
+use crate::support::{Folder, Server, assert_holds, file, notices, run};
 
 const STORED: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/stored/rulesets");
 

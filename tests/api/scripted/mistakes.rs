@@ -5,9 +5,7 @@ use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 
 use super::script;
-use crate::cli::run;
-use crate::rulesets::Folder;
-use crate::support::file;
+use crate::support::{Folder, file, run};
 
 /// Checks each text as a file of its own, and asserts its one mistake.
 fn assert_mistakes(cases: impl IntoIterator<Item = (String, usize, &'static str)>) {

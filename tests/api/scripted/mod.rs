@@ -6,8 +6,7 @@ mod mistakes;
 
 use serde_json::{Value, json};
 
-use crate::rulesets::Folder;
-use crate::support::Server;
+use crate::support::{Folder, Server};
 
 /// A small script, with `steps` on its line 13 and a fixed example after them.
 fn script(steps: &str) -> String {

@@ -60,10 +60,9 @@ impl<'a> Generator<'a> {
                 self.whole(schema["minimum"].as_i64().unwrap(), schema["maximum"].as_i64().unwrap(), 7).into()
             }
             ("number", _) => {
-                (self.whole(schema["minimum"].as_i64().unwrap() * 4, schema["maximum"].as_i64().unwrap() * 4, 50)
-                    as f64
-                    / 4.0)
-                    .into()
+                let [least, most] = ["minimum", "maximum"].map(|limit| schema[limit].as_i64().unwrap());
+                let quarters = self.whole(4 * least, 4 * most, 50);
+                (quarters as f64 / 4.0).into()
             }
             _ => match schema["enum"].as_array() {
                 Some(names) => names.choose(&mut self.rng).unwrap().clone(),

@@ -1,4 +1,8 @@
+//! What the tests share: the binary, the servers around it, and checks on JSON.
+
 pub mod checks;
+mod command;
+mod folder;
 pub mod generate;
 pub mod redis;
 pub mod server;
@@ -6,6 +10,8 @@ pub mod site;
 
 use std::time::{Duration, Instant};
 
+pub use command::{Ran, run, umpire};
+pub use folder::{Folder, extending};
 use serde_json::Value;
 pub use server::{Reply, Server};
 
@@ -25,6 +31,14 @@ pub fn items(list: &Value) -> &[Value] {
 pub fn with(mut base: Value, patch: Value) -> Value {
     json_patch::merge(&mut base, &patch);
     base
+}
+
+/// A batch item: `body` and `more`, addressed to `route`.
+pub fn item(route: &str, body: &Value, more: Value) -> Value {
+    let (ruleset, resolution) = route.split_once('/').unwrap();
+    let mut item = with(body.clone(), more);
+    (item["ruleset"], item["resolution"]) = (ruleset.into(), resolution.into());
+    item
 }
 
 /// Asserts that `got` has all that `want` has. Objects may have more keys; lists may not have more items.

@@ -1,14 +1,14 @@
 //! A running `umpire`, and a client for it.
 
 use std::io::{BufRead, BufReader};
-use std::process::{Child, Command, Stdio};
+use std::process::{Child, Stdio};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
 use ureq::http::{HeaderMap, Request};
 
-use super::items;
+use super::{item, items, umpire};
 
 pub struct Server {
     pub process: Child,
@@ -25,13 +25,6 @@ pub struct Reply {
     /// From sending the request to the answer's last byte.
     pub took: Duration,
     headers: HeaderMap,
-}
-
-/// The binary on a free port, with no settings from the developer's shell.
-pub fn umpire(settings: &[(&str, &str)]) -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_umpire"));
-    command.env_clear().env("UMPIRE_LISTEN", "127.0.0.1:0").env("UMPIRE_WORKERS", "2").envs(settings.iter().copied());
-    command
 }
 
 impl Server {
@@ -185,10 +178,7 @@ impl Offer {
 
     /// A batch item: `body` and `more`, addressed to this resolution.
     pub fn item(&self, body: &Value, more: Value) -> Value {
-        let mut item = body.clone();
-        item.as_object_mut().unwrap().extend(more.as_object().unwrap().clone());
-        (item["ruleset"], item["resolution"]) = (self.ruleset.as_str().into(), self.resolution.as_str().into());
-        item
+        item(&self.route(), body, more)
     }
 }
 

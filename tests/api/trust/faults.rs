@@ -7,10 +7,10 @@ use std::sync::{Barrier, Mutex, RwLock};
 use serde_json::{Value, json};
 
 use super::{Game, jwks, offline};
+use crate::clash_of_armor::melee;
 use crate::conquest::clash;
-use crate::rulesets::Folder;
 use crate::support::redis::{Redis, free_port};
-use crate::support::{CLASH, Reply, Server, assert_holds, eventually, items, signal};
+use crate::support::{CLASH, Folder, Reply, Server, assert_holds, eventually, items, signal};
 
 fn serve(url: &str) -> Server {
     Server::with(&[("UMPIRE_REDIS_URL", url)])
@@ -131,9 +131,7 @@ fn killing_an_instance_or_redis_loses_no_answered_roll_and_rolls_no_turn_twice()
 fn declare_and_die(redis: &Redis, other: &Server) -> (Game, Value) {
     let (game, doomed) =
         (Game::open(other), Server::with(&[("UMPIRE_REDIS_URL", &redis.url()), ("UMPIRE_WORKERS", "1")]));
-    let tanks =
-        vec![json!({"fire_value": 5, "penetration": 4, "casualty_value": 4, "front_armour": 9, "side_armour": 6}); 4];
-    let melee = json!({"input": {"kind": "vehicle_melee", "attackers": tanks, "defenders": tanks}}).to_string();
+    let melee = melee(4).to_string();
     let request =
         game.request(1, json!({"input": {"attacker": {"attacks": 400}}, "include": ["luck"], "label": "first"}));
     let send =

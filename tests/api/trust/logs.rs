@@ -5,9 +5,8 @@ use std::process::Command;
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
-use super::{Game, jwks, offline, overflowing, save, varied};
-use crate::rulesets::Folder;
-use crate::support::{CLASH, Server, assert_holds, items, with};
+use super::{Game, jwks, offline, overflowing, varied};
+use crate::support::{CLASH, Folder, Server, assert_holds, items, with};
 
 /// Each way to tamper with the log of [`varied`], with the code and the place of the first problem.
 fn forgeries(server: &Server, log: &Value) -> Vec<(Value, &'static str, &'static str)> {
@@ -106,7 +105,7 @@ fn an_empty_log_is_whole() {
 pub fn python_accepts(evidence: &Value, jwks: &Value) -> bool {
     let folder = Folder::new();
     let script = concat!(env!("CARGO_MANIFEST_DIR"), "/examples/verify_match.py");
-    let files = [save(&folder, "evidence", evidence), save(&folder, "jwks", jwks)];
+    let files = [folder.save("evidence", evidence), folder.save("jwks", jwks)];
     let output = Command::new("python3").arg(script).args(files).output().unwrap();
     assert!(!String::from_utf8_lossy(&output.stderr).contains("Traceback"), "{output:?}");
     output.status.success()

@@ -6,10 +6,9 @@ use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
 use super::{Game, jwks, offline, overflowing};
-use crate::rulesets::Folder;
 use crate::support::checks::number;
 use crate::support::redis::Redis;
-use crate::support::{CLASH, Server, assert_holds, eventually, items, notices, with};
+use crate::support::{CLASH, Folder, Server, assert_holds, eventually, items, notices, with};
 
 macro_rules! in_both_stores {
     ($($test:ident),* $(,)?) => {

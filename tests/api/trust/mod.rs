@@ -8,10 +8,8 @@ mod stored;
 
 use serde_json::{Value, json};
 
-use crate::cli::{Ran, run};
 use crate::conquest::clash;
-use crate::rulesets::Folder;
-use crate::support::{CLASH, Reply, Server, with};
+use crate::support::{CLASH, Folder, Ran, Reply, Server, run, with};
 
 /// An open match between North and South.
 pub struct Game {
@@ -82,13 +80,6 @@ pub fn varied(server: &Server) -> Game {
     game
 }
 
-/// Writes a file into the folder, and gives its path.
-pub fn save(folder: &Folder, name: &str, text: impl ToString) -> String {
-    let path = format!("{}/{name}", folder.path());
-    std::fs::write(&path, text.to_string()).unwrap();
-    path
-}
-
 pub fn keygen(folder: &Folder, name: &str) -> String {
     let path = format!("{}/{name}", folder.path());
     run(&["keygen", &path], "").ok();
@@ -102,8 +93,5 @@ pub fn jwks(server: &Server) -> Value {
 /// `umpire verify`, with no server.
 pub fn offline(evidence: impl ToString, jwks: &Value, flags: &[&str]) -> Ran {
     let folder = Folder::new();
-    run(
-        &[&["verify", &save(&folder, "evidence", evidence), "--jwks", &save(&folder, "jwks", jwks)], flags].concat(),
-        "",
-    )
+    run(&[&["verify", &folder.save("evidence", evidence), "--jwks", &folder.save("jwks", jwks)], flags].concat(), "")
 }

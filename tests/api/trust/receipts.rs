@@ -1,3 +1,5 @@
+//! Signed records, and the keys that sign them.
+
 use base64::Engine;
 use base64::prelude::BASE64_URL_SAFE_NO_PAD as BASE64;
 use rand::rngs::ChaCha20Rng;
@@ -5,12 +7,9 @@ use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use serde_json::{Value, json};
 
-use super::{Game, jwks, keygen, offline, save, varied};
-use crate::cli::run;
+use super::{Game, jwks, keygen, offline, varied};
 use crate::conquest::clash;
-use crate::rulesets::Folder;
-use crate::support::server::umpire;
-use crate::support::{CLASH, Server, assert_holds, items, notices, places, with};
+use crate::support::{CLASH, Folder, Server, assert_holds, items, notices, places, run, umpire, with};
 
 fn signed(server: &Server) -> Value {
     server.ask(CLASH, json!({"input": clash(json!({})), "include": ["receipt"]})).ok()
@@ -86,6 +85,8 @@ fn a_receipt_holds_after_storage_and_stands_for_its_record() {
     ] {
         assert!(offline(file, &jwks(&server), &[]).ok().starts_with(count));
     }
+    let respelt = record.to_string().replace(r#""receipt":"#, r#""Receipt":"#);
+    assert!(offline(respelt, &jwks(&server), &[]).failed().0.contains("/Receipt: mismatch"));
     assert!(run(&["verify"], &record.to_string()).failed().1.contains("--jwks"));
     assert!(
         offline(record.to_string().replacen('{', r#"{"dice":[],"#, 1), &jwks(&server), &[])
@@ -123,10 +124,10 @@ fn only_the_services_own_signature_on_this_record_counts() {
 #[test]
 fn a_rotated_key_keeps_its_receipts_and_no_secret_is_published() {
     let folder = Folder::new();
-    let (old, new) = (keygen(&folder, "old.json"), save(&folder, "new.json", run(&["keygen"], "").ok()));
+    let (old, new) = (keygen(&folder, "old.json"), folder.save("new.json", run(&["keygen"], "").ok()));
     assert!(run(&["keygen", &old], "").failed().1.contains("Name a new file"));
     assert_eq!(std::os::unix::fs::MetadataExt::mode(&std::fs::metadata(&old).unwrap()) & 0o777, 0o600);
-    let all = save(&folder, "all.json", run(&["jwks", &old, &new, &old], "").ok());
+    let all = folder.save("all.json", run(&["jwks", &old, &new, &old], "").ok());
     let serve = |key, others| Server::with(&[("UMPIRE_SIGNING_KEY_FILE", key), ("UMPIRE_VERIFY_KEYS_FILE", others)]);
     // The second is given a private key by mistake.
     let (before, after, alone) = (serve(&old, &all), serve(&new, &old), serve(&new, ""));
@@ -145,16 +146,16 @@ fn a_rotated_key_keeps_its_receipts_and_no_secret_is_published() {
 fn a_keys_id_is_its_thumbprint_and_a_wrong_key_file_is_named_but_not_quoted() {
     let (folder, secret) = (Folder::new(), "nWGxne_9WmC6hEr0kuwsxERJxWl7MmkZcDusAxyuf2A");
     let key = json!({"kty": "OKP", "crv": "Ed25519", "d": secret, "x": "11qYAYKxCrfVS_7TyWQHOg7hcvPapiMlrwIaaPcHURo"});
-    let server = Server::with(&[("UMPIRE_SIGNING_KEY_FILE", &save(&folder, "key", &key))]);
+    let server = Server::with(&[("UMPIRE_SIGNING_KEY_FILE", &folder.save("key", &key))]);
     assert_eq!(jwks(&server)["keys"][0]["kid"], "kPrK_qmxVWaYVA9wwBF6Iuo3vVzz7TxHCTwXBygrS4k");
 
     let other = jwks(&Server::start())["keys"][0]["x"].take();
     let wrong = [
         ("UMPIRE_SIGNING_KEY_FILE", key.to_string()),
-        ("UMPIRE_SIGNING_KEY_FILE", save(&folder, "bare", secret)),
-        ("UMPIRE_SIGNING_KEY_FILE", save(&folder, "public", jwks(&server))),
-        ("UMPIRE_SIGNING_KEY_FILE", save(&folder, "mixed", with(key.clone(), json!({"x": other})))),
-        ("UMPIRE_VERIFY_KEYS_FILE", save(&folder, "curve", json!({"keys": [with(key, json!({"crv": "X25519"}))]}))),
+        ("UMPIRE_SIGNING_KEY_FILE", folder.save("bare", secret)),
+        ("UMPIRE_SIGNING_KEY_FILE", folder.save("public", jwks(&server))),
+        ("UMPIRE_SIGNING_KEY_FILE", folder.save("mixed", with(key.clone(), json!({"x": other})))),
+        ("UMPIRE_VERIFY_KEYS_FILE", folder.save("curve", json!({"keys": [with(key, json!({"crv": "X25519"}))]}))),
     ];
     for (name, value) in wrong {
         let output = umpire(&[(name, &value)]).output().unwrap();
