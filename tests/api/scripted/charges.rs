@@ -14,7 +14,7 @@ fn known_examples_and_odds() {
 
 #[test]
 fn each_system_gives_the_basis_of_every_step_and_refusal() {
-    let offers = Server::start().catalogue();
+    let offers = Server::start().whole_catalogue();
     let scripts: Vec<_> = offers.iter().filter(|offer| offer.game() == "scripted").collect();
     assert_eq!(scripts.len(), 21);
     for offer in scripts {
@@ -39,7 +39,7 @@ fn every_stand_in_chart_of_every_game_can_be_replaced_and_then_gives_no_notice()
     let folder = Folder::new();
     let server = Server::with(&[("UMPIRE_RULESETS", folder.path())]);
     let mut silenced = 0;
-    for offer in Server::start().catalogue() {
+    for offer in Server::start().whole_catalogue() {
         let mut own = json!({});
         for name in stand_ins(&offer.document) {
             // The rest are rulings, and one limit that a request sets for itself.

@@ -117,8 +117,17 @@ impl Server {
         self.post("/v1/verify", &json!({"records": records})).ok()
     }
 
-    /// Every resolution of every ruleset that the server lists. `ROUTES=volley` narrows them while one is being written.
+    /// The whole catalogue, unless `ROUTES=volley` narrows it while a resolution is being written.
     pub fn catalogue(&self) -> Vec<Offer> {
+        let mut offers = self.whole_catalogue();
+        let only = std::env::var("ROUTES").unwrap_or_default();
+        offers.retain(|offer| offer.route().contains(&only));
+        assert!(!offers.is_empty(), "no route contains {only}");
+        offers
+    }
+
+    /// Every resolution of every ruleset that the server lists.
+    pub fn whole_catalogue(&self) -> Vec<Offer> {
         let mut offers = Vec::new();
         for ruleset in items(&self.get("/v1/rulesets").ok()["rulesets"]) {
             let id = ruleset["id"].as_str().unwrap();
@@ -133,9 +142,6 @@ impl Server {
                 });
             }
         }
-        let only = std::env::var("ROUTES").unwrap_or_default();
-        offers.retain(|offer| offer.route().contains(&only));
-        assert!(!offers.is_empty(), "no route contains {only}");
         offers
     }
 
