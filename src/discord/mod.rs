@@ -8,12 +8,12 @@ pub mod text;
 pub use chart::chart;
 pub use odds::{headline, odds};
 pub use roll::roll;
-use text::{Lines, escape, length};
+use text::{abridge, escape, length};
 
 use crate::input::{Notice, NoticeCode};
 use crate::message::{Embed, Field, Message};
 use crate::record::Echo;
-use crate::words::capital;
+use crate::words::{capital, spaced};
 
 // Discord's limits.
 const CONTENT: usize = 2000;
@@ -54,14 +54,16 @@ impl Draft {
     /// Those that change what a result means come first, since the last may be left out.
     fn notices(&mut self, notices: &[Notice]) -> Option<Field> {
         let of = |code| notices.iter().filter(move |notice| notice.code == code).map(|notice| notice.detail.as_str());
-        let stand_ins: Vec<&str> = of(NoticeCode::StandIn).filter_map(|detail| detail.split('`').nth(1)).collect();
+        // Each names its chart between backticks.
+        let stand_ins = of(NoticeCode::StandIn).filter_map(|detail| detail.split('`').nth(1));
+        let stand_ins: Vec<String> = stand_ins.map(spaced).collect();
         let stand_ins = (!stand_ins.is_empty())
             .then(|| format!("Stand-ins, not the game's own rules, were used for: {}.", stand_ins.join(", ")));
         let others =
             [NoticeCode::UnknownRule, NoticeCode::NotApplied, NoticeCode::StaleRuleset, NoticeCode::Unconfirmed];
         let details = stand_ins.as_deref().into_iter().chain(others.into_iter().flat_map(of));
         let lines: Vec<String> = details.map(|detail| escape(detail, NOTICES / 2 - 20)).collect();
-        self.take("Notices", Lines { items: &lines, between: "\n" }.within(NOTICES))
+        self.take("Notices", abridge(&lines, "\n", NOTICES))
     }
 
     fn finish(mut self, fields: impl IntoIterator<Item = Field>) -> Message {
@@ -73,5 +75,5 @@ impl Draft {
 
 /// A short message of text alone, which is Markdown already.
 pub fn plain(lines: &[String]) -> Message {
-    Message { content: Lines { items: lines, between: "\n" }.within(CONTENT), ..Message::default() }
+    Message { content: abridge(lines, "\n", CONTENT), ..Message::default() }
 }

@@ -1,6 +1,6 @@
 //! Checks on a match that need no store: that a turn's dice come from its chain, and that a log is whole.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use serde::Serialize;
 use serde_json::Value;
@@ -10,8 +10,8 @@ use super::export::{HEAD, Head};
 use super::link::Link;
 use super::state::{End, Terms};
 use crate::clock;
-use crate::problem::Objection;
-use crate::receipts::{PublicKeys, Refusal, digest};
+use crate::input::pointer;
+use crate::receipts::{Objection, PublicKeys, Refusal, covered_digest, digest};
 use crate::record::{Source, Turn};
 
 const MOST_PROBLEMS: usize = 20;
@@ -31,7 +31,7 @@ pub fn check_dice(turn: &Turn, source: Source, seed: Option<&str>) -> Result<(),
 }
 
 /// What ties a roll or a note to the one before.
-pub struct Entry {
+pub struct LogEntry {
     number: Option<u64>,
     previous: Option<String>,
     pub digest: String,
@@ -41,19 +41,22 @@ pub struct Entry {
     failed: bool,
 }
 
-impl Entry {
-    /// `roll` is without the fields that no digest covers.
+impl LogEntry {
     pub fn roll(roll: &Value) -> Self {
         let turn = &roll["match"];
         let terms = Some(digest(&[&turn["id"], &turn["commitment"], &roll["ruleset"], &roll["house_rules"]]));
         let (real_dice, failed) = (roll["source"] == "supplied", roll["error"].is_object());
-        Self { terms, real_dice, failed, ..Self::new(roll, &turn["turn"], &turn["previous"]) }
+        Self { terms, real_dice, failed, ..Self::new(covered_digest(roll), &turn["turn"], &turn["previous"]) }
     }
 
-    fn new(entry: &Value, number: &Value, previous: &Value) -> Self {
+    fn note(note: &Value) -> Self {
+        Self::new(digest(note), &note["number"], &note["previous"])
+    }
+
+    fn new(digest: String, number: &Value, previous: &Value) -> Self {
         let number = number.as_f64().filter(|number| number.fract() == 0.0).map(|number| number as u64);
         let previous = previous.as_str().map(String::from);
-        Self { number, previous, digest: digest(entry), terms: None, real_dice: false, failed: false }
+        Self { number, previous, digest, terms: None, real_dice: false, failed: false }
     }
 }
 
@@ -88,9 +91,9 @@ pub struct Review {
 }
 
 impl Review {
-    fn of(rolls: &[&Entry], notes: &[Value]) -> Self {
+    fn of(rolls: &[&LogEntry], notes: &[Value]) -> Self {
         let turns =
-            |is: fn(&Entry) -> bool| rolls.iter().filter(|roll| is(roll)).filter_map(|roll| roll.number).collect();
+            |is: fn(&LogEntry) -> bool| rolls.iter().filter(|roll| is(roll)).filter_map(|roll| roll.number).collect();
         let notes = |kind: &str| (1..).zip(notes).filter(|(_, note)| note["kind"] == kind).map(|pair| pair.0).collect();
         let (real_dice, failed) = (turns(|roll| roll.real_dice), turns(|roll| roll.failed));
         Self { real_dice, failed, disputes: notes("dispute"), voids: notes("void") }
@@ -110,7 +113,7 @@ pub struct SignedHead {
 }
 
 impl Audit {
-    pub fn of(head: &str, rolls: &[&Entry], notes: &[Value], keys: &PublicKeys) -> Self {
+    pub fn of(head: &str, rolls: &[&LogEntry], notes: &[Value], keys: &PublicKeys) -> Self {
         Self::under_head(head, rolls, notes, keys).unwrap_or_else(|refusal| Self {
             valid: false,
             head: None,
@@ -120,12 +123,12 @@ impl Audit {
         })
     }
 
-    fn under_head(head: &str, rolls: &[&Entry], notes: &[Value], keys: &PublicKeys) -> Result<Self, Refusal> {
+    fn under_head(head: &str, rolls: &[&LogEntry], notes: &[Value], keys: &PublicKeys) -> Result<Self, Refusal> {
         let head: Head = keys.check(HEAD, head)?;
         let (start, review) = (digest(&head.terms), Review::of(rolls, notes));
         let repeated = digest(&["id", "commitment", "ruleset", "house_rules"].map(|field| &head.terms[field]));
-        let notes: Vec<Entry> = notes.iter().map(|note| Entry::new(note, &note["number"], &note["previous"])).collect();
-        let notes: Vec<&Entry> = notes.iter().collect();
+        let notes: Vec<LogEntry> = notes.iter().map(LogEntry::note).collect();
+        let notes: Vec<&LogEntry> = notes.iter().collect();
 
         let rolls = List { at: "/rolls", noun: "Turn", entries: rolls, end: &head.rolls };
         let notes = List { at: "/notes", noun: "Note", entries: &notes, end: &head.notes };
@@ -144,54 +147,82 @@ impl Audit {
     }
 }
 
+/// A log's rolls or its notes, with the end that its head gives them.
 struct List<'a> {
     at: &'static str,
     noun: &'static str,
-    entries: &'a [&'a Entry],
+    entries: &'a [&'a LogEntry],
     end: &'a End,
 }
+
+/// The index at which each number first stands in a list.
+type Places = BTreeMap<u64, usize>;
 
 impl List<'_> {
     /// None only if the entries are numbered 1 to the count, and each digest is the one that the next entry holds.
     fn problems(&self, start: &str, terms: Option<&str>) -> Vec<Objection> {
-        let (Self { at, noun, .. }, count) = (self, u64::from(self.end.count));
-        let mut problems = Vec::new();
-        let mut object = |code, index: usize, detail: String| {
-            problems.push(Objection::new(code, &format!("{at}/{index}"), detail));
-        };
-        let (mut places, mut last) = (HashMap::new(), 0);
+        let (places, mut problems) = self.places(terms);
+        for (&number, &index) in &places {
+            if self.is_edited(number, &places, start) {
+                let detail = format!("{} {number} does not have the digest that the log holds for it.", self.noun);
+                problems.push(self.objection("edited", index, detail));
+            }
+        }
+        problems.extend(self.gaps(&places));
+        problems
+    }
+
+    fn count(&self) -> u64 {
+        self.end.count.into()
+    }
+
+    fn objection(&self, code: &'static str, index: usize, detail: impl Into<String>) -> Objection {
+        Objection::new(code, &pointer(self.at, index), detail)
+    }
+
+    /// Also objects to each entry that is foreign, repeated or out of order.
+    fn places(&self, terms: Option<&str>) -> (Places, Vec<Objection>) {
+        let (mut places, mut problems, mut last, noun) = (Places::new(), Vec::new(), 0, self.noun);
         for (index, entry) in self.entries.iter().enumerate() {
-            match entry.number.filter(|number| (1..=count).contains(number) && entry.terms.as_deref() == terms) {
-                None => object("foreign", index, "This is not of the match, the rules or the time of the head.".into()),
+            let mut object = |code, detail: String| problems.push(self.objection(code, index, detail));
+            let belongs = |number: &u64| (1..=self.count()).contains(number) && entry.terms.as_deref() == terms;
+            match entry.number.filter(belongs) {
+                None => object("foreign", "This is not of the match, the rules or the time of the head.".into()),
                 Some(number) if places.contains_key(&number) => {
-                    object("repeated", index, format!("{noun} {number} is here more than once."));
+                    object("repeated", format!("{noun} {number} is here more than once."));
                 }
                 Some(number) => {
                     if number < last {
-                        object("reordered", index, format!("{noun} {number} stands after {last}."));
+                        object("reordered", format!("{noun} {number} stands after {last}."));
                     }
                     places.insert(number, index);
                     last = number;
                 }
             }
         }
-        for (number, &index) in (1..=count).filter_map(|number| Some((number, places.get(&number)?))) {
-            let entry = self.entries[index];
-            let next = places.get(&(number + 1)).map(|&next| self.entries[next].previous.as_ref());
-            let held = if number == count { Some(Some(&self.end.digest)) } else { next };
-            let starts_well = number > 1 || entry.previous.as_deref() == Some(start);
-            if !starts_well || held.is_some_and(|held| held != Some(&entry.digest)) {
-                object("edited", index, format!("{noun} {number} does not have the digest that the log holds for it."));
-            }
-        }
-        let highest = places.keys().copied().max().unwrap_or(0);
-        let missing = (1..highest).filter(|number| !places.contains_key(number));
-        problems.extend(missing.map(|number| Objection::new("dropped", at, format!("{noun} {number} is missing."))));
+        (places, problems)
+    }
+
+    /// Where the next entry is missing, nothing holds this one's digest, and only the gap is a problem.
+    fn is_edited(&self, number: u64, places: &Places, start: &str) -> bool {
+        let entry = self.entries[places[&number]];
+        let differs = match places.get(&(number + 1)) {
+            Some(&next) => self.entries[next].previous.as_ref() != Some(&entry.digest),
+            None => number == self.count() && self.end.digest != entry.digest,
+        };
+        differs || (number == 1 && entry.previous.as_deref() != Some(start))
+    }
+
+    fn gaps(&self, places: &Places) -> Vec<Objection> {
+        let (highest, count) = (places.keys().copied().max().unwrap_or(0), self.count());
+        let dropped = |number| Objection::new("dropped", self.at, format!("{} {number} is missing.", self.noun));
+        let mut gaps: Vec<Objection> =
+            (1..highest).filter(|number| !places.contains_key(number)).map(dropped).collect();
         if highest < count {
             let detail = format!("The head counts {count}, but the log ends at {highest}.");
-            problems.push(Objection::new("cut_off", at, detail));
+            gaps.push(Objection::new("cut_off", self.at, detail));
         }
-        problems
+        gaps
     }
 
     /// The digests of the entries that the head reaches, going back.

@@ -2,6 +2,7 @@
 
 mod audit;
 mod export;
+mod field;
 mod link;
 mod luck;
 mod memory;
@@ -14,7 +15,7 @@ mod turns;
 
 use std::sync::Arc;
 
-pub use audit::{Audit, Entry, check_dice};
+pub use audit::{Audit, LogEntry, check_dice};
 pub use export::Log;
 pub use notes::{Note, NoteRequest};
 pub use opening::{MatchRequest, Opened};
@@ -45,10 +46,10 @@ impl Matches {
         };
         found.ok_or_else(|| {
             let detail = "There is no match with this id, or it has expired. Check the id, or open a new match.";
-            at.map_or_else(
-                || Problem::new(Code::UnknownMatch, detail),
-                |at| Problem::at(Code::UnknownMatch, at, detail),
-            )
+            match at {
+                Some(at) => Problem::at(Code::UnknownMatch, at, detail),
+                None => Problem::new(Code::UnknownMatch, detail),
+            }
         })
     }
 

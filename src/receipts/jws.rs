@@ -6,9 +6,8 @@ use ed25519_dalek::{Signature, Signer as _};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::{PublicKeys, Signer};
+use super::{Objection, PublicKeys, Signer};
 use crate::json::Written;
-use crate::problem::Objection;
 use crate::words::quote;
 
 pub(super) const ALGORITHM: &str = "EdDSA";

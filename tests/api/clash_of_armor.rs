@@ -8,6 +8,13 @@ fn outcome(server: &Server, resolution: &str, input: Value, dice: &[u8]) -> Valu
     server.roll(&format!("clash-of-armor/{resolution}"), &input, dice)["outcome"].clone()
 }
 
+/// The body of a melee with this many tanks on each side. From four, its odds are heavy work.
+pub fn melee(tanks: usize) -> Value {
+    let tank = json!({"fire_value": 5, "penetration": 4, "casualty_value": 4, "front_armour": 9, "side_armour": 6});
+    let side = vec![tank; tanks];
+    json!({"input": {"kind": "vehicle_melee", "attackers": side, "defenders": side}})
+}
+
 fn activation(patch: Value) -> Value {
     with(json!({"element": {"activation_level": 6}, "action": "move"}), patch)
 }
@@ -141,6 +148,14 @@ fn units_come_back_as_they_now_stand() {
         &outcome(&server, "formation-morale", json!({"elements": [routed["element_after"]]}), &[]),
         json!({"result": "routed"}),
     );
+}
+
+#[test]
+fn the_trail_counts_units_as_people_do() {
+    let input = json!({"elements": vec![json!({"morale_level": 5}); 23]});
+    let trail = Server::start().roll("clash-of-armor/rally", &input, &[1; 23])["trail"].take();
+    let places = [0, 1, 2, 3, 10, 12, 20, 22].map(|index| trail[index]["text"].as_str().unwrap().split(' ').nth(1));
+    assert_eq!(places, ["1st", "2nd", "3rd", "4th", "11th", "13th", "21st", "23rd"].map(Some));
 }
 
 #[test]

@@ -5,6 +5,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize, Serializer};
 
+use crate::games::inches::write_distance;
 use crate::input::{measure, number};
 use crate::json::Json;
 
@@ -28,10 +29,9 @@ impl Centimetres {
     }
 }
 
-/// Whole centimetres are written as `10`, not `10.0`.
 impl Serialize for Centimetres {
     fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
-        if self.0.fract() == 0.0 { to.serialize_i64(self.0 as i64) } else { to.serialize_f64(self.0) }
+        write_distance(self.0, to)
     }
 }
 

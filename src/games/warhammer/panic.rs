@@ -2,9 +2,10 @@
 
 use super::checked::Checked;
 use super::leadership::{MoraleResult, Purpose, Test};
-use super::refusal::{Refusal, among};
+use super::refusal::Refusal;
 use super::unit::Unit;
 use crate::engine::{Dice, Entry, Step};
+use crate::games::verdict::among;
 
 /// The models that a unit has, and those that it began with. One that does not say is at full strength.
 fn strength(unit: &Unit) -> (i32, i32) {
@@ -54,7 +55,7 @@ pub fn rally(unit: &Checked, dice: &mut Dice) -> Step<MoraleResult> {
     let test = Test::new(unit, Purpose::Rally)
         .plus("for its losses", -i32::from(depleted))
         .plus("musician", if unit.profile.musician { edition.rally_musician } else { 0 });
-    let mut target = test.target("", 0);
+    let mut target = test.target();
     if edition.rally_on_double_one.is_undercut(models, start) {
         target = target.no_higher_than(2, "as so few rally only on a double 1");
     }
