@@ -1,0 +1,28 @@
+"""Runs the sections that are named, or all, and prints their tables. scripts/bench provides what it needs."""
+
+import os
+import sys
+import time
+
+import load
+import odds
+from programs import CALLER_CORE
+from report import markdown
+
+SECTIONS = {section.__name__: section.run for section in (odds, load)}
+
+
+def main(names: list[str]) -> None:
+    if unknown := [name for name in names if name not in SECTIONS]:
+        sys.exit(f"There is no section {unknown[0]}. Choose among {', '.join(SECTIONS)}.")
+    os.sched_setaffinity(0, {CALLER_CORE})
+    reports = {}
+    for name in names or SECTIONS:
+        started = time.monotonic()
+        reports[name] = SECTIONS[name]()
+        print(f"bench: {name} took {time.monotonic() - started:.0f} s", file=sys.stderr)
+    print(markdown(reports))
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])

@@ -1,0 +1,45 @@
+"""The known clashes, solved by one batch and by Icepool."""
+
+from statistics import median
+
+from cases import FIELDS, clash_cases, known
+from checks import agree, chances
+from client import batch
+from programs import umpire
+from report import Report, at_least, ms, table
+from timing import in_turns, ratio, time_icepool
+from workloads import odds_item
+
+ROUNDS = 11
+# One call is over in milliseconds, so a round takes the median of several.
+CALLS = 9
+
+
+def run() -> Report:
+    cases = clash_cases()
+    items = [odds_item(case["ruleset"], case["body"]["input"], FIELDS) for case in cases]
+    encoded = batch(items)
+
+    def theirs() -> float:
+        seconds, answers = time_icepool(items)
+        for case, answer in zip(cases, answers, strict=True):
+            agree(f"Icepool's {case['name']}", answer, known(case))
+        return seconds
+
+    def ours() -> float:
+        replies = [server.client.send(encoded) for _ in range(CALLS)]
+        for reply in replies:
+            for case, answer in zip(cases, reply.results(len(cases)), strict=True):
+                agree(case["name"], chances(answer), known(case))
+        return median(reply.seconds for reply in replies)
+
+    with umpire() as server:
+        icepool, service = in_turns(ROUNDS, theirs, ours)
+    rows = [
+        (name, ms(median(times)), ms(min(times)), ms(max(times)))
+        for name, times in (("Icepool", icepool), ("Umpire, in one batch", service))
+    ]
+    return Report(
+        [table((f"{len(cases)} clashes, {len(FIELDS)} fields each", "median", "best round", "worst round"), rows)],
+        [at_least("exact odds: speed against Icepool", ratio(icepool, service), 500)],
+    )
