@@ -1,4 +1,4 @@
-"""The Conquest clashes whose odds are known, and the shapes that both sides' answers take."""
+"""The known clashes and the real profiles, and the shapes that both sides' answers take."""
 
 import json
 from pathlib import Path
@@ -20,3 +20,9 @@ def clash_cases() -> list[Json]:
 
 def known(case: Json) -> Chances:
     return {field: dict(pairs) for field, pairs in case["odds"].items()}
+
+
+def regiments() -> dict[str, Json]:
+    """Real profiles by name, each at its smallest size."""
+    profiles = json.loads((ROOT / "benches/profiles.json").read_text())["regiments"]
+    return {one["name"]: one | {"stands": 1 if one["type"] in {"monster", "chariot"} else 3} for one in profiles}

@@ -4,10 +4,10 @@ from statistics import median
 
 from cases import FIELDS, clash_cases, known
 from checks import agree, chances
-from client import batch
+from client import Reply, batch
 from programs import umpire
 from report import Report, at_least, ms, table
-from timing import in_turns, ratio, time_icepool
+from timing import in_turns, ratio, time_icepool, timed
 from workloads import odds_item
 
 ROUNDS = 11
@@ -26,15 +26,12 @@ def run() -> Report:
             agree(f"Icepool's {case['name']}", answer, known(case))
         return seconds
 
-    def ours() -> float:
-        replies = [server.client.send(encoded) for _ in range(CALLS)]
-        for reply in replies:
-            for case, answer in zip(cases, reply.results(len(cases)), strict=True):
-                agree(case["name"], chances(answer), known(case))
-        return median(reply.seconds for reply in replies)
+    def check(reply: Reply) -> None:
+        for case, answer in zip(cases, reply.results(len(cases)), strict=True):
+            agree(case["name"], chances(answer), known(case))
 
     with umpire() as server:
-        icepool, service = in_turns(ROUNDS, theirs, ours)
+        icepool, service = in_turns(ROUNDS, theirs, lambda: timed(server.client, encoded, check, CALLS))
     rows = [
         (name, ms(median(times)), ms(min(times)), ms(max(times)))
         for name, times in (("Icepool", icepool), ("Umpire, in one batch", service))

@@ -7,6 +7,7 @@ from statistics import median
 from typing import TypeVar
 
 from cases import Chances, Json
+from client import Client, Reply
 from icepool_model import solve
 from programs import CALLER_CORE, SERVER_CORE
 
@@ -26,6 +27,14 @@ def in_turns(rounds: int, *sides: Callable[[], T]) -> list[list[T]]:
 
 def ratio(above: Iterable[float], below: Iterable[float]) -> float:
     return median(one / other for one, other in zip(above, below, strict=True))
+
+
+def timed(client: Client, encoded: bytes, check: Callable[[Reply], None], calls: int = 1) -> float:
+    """The median of some calls, which are checked afterwards."""
+    replies = [client.send(encoded) for _ in range(calls)]
+    for reply in replies:
+        check(reply)
+    return median(reply.seconds for reply in replies)
 
 
 def time_icepool(items: list[Json]) -> tuple[float, list[Chances]]:
