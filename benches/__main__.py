@@ -4,12 +4,16 @@ import os
 import sys
 import time
 
+import fairness
+import growth
 import load
+import matchups
 import odds
+import scripted
 from programs import CALLER_CORE
 from report import markdown
 
-SECTIONS = {section.__name__: section.run for section in (odds, load)}
+SECTIONS = {section.__name__: section.run for section in (odds, matchups, load, fairness, scripted, growth)}
 
 
 def main(names: list[str]) -> None:
@@ -17,11 +21,14 @@ def main(names: list[str]) -> None:
         sys.exit(f"There is no section {unknown[0]}. Choose among {', '.join(SECTIONS)}.")
     os.sched_setaffinity(0, {CALLER_CORE})
     reports = {}
-    for name in names or SECTIONS:
-        started = time.monotonic()
-        reports[name] = SECTIONS[name]()
-        print(f"bench: {name} took {time.monotonic() - started:.0f} s", file=sys.stderr)
-    print(markdown(reports))
+    try:
+        for name in names or SECTIONS:
+            started = time.monotonic()
+            reports[name] = SECTIONS[name]()
+            print(f"bench: {name} took {time.monotonic() - started:.0f} s", file=sys.stderr)
+    finally:
+        # A section that fails does not cost the tables before it.
+        print(markdown(reports))
 
 
 if __name__ == "__main__":

@@ -30,13 +30,16 @@ class Server:
         return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
 
 
+def pinned(command: list[str]) -> list[str]:
+    return ["taskset", "--cpu-list", str(SERVER_CORE), *command]
+
+
 @contextmanager
 def running(command: list[str], settings: dict[str, str] | None = None) -> Iterator[subprocess.Popen[bytes]]:
     # A caller's own settings would change what is measured.
     environment = {name: value for name, value in os.environ.items() if not name.startswith("UMPIRE_")}
     with TemporaryFile() as log:
-        pinned = ["taskset", "--cpu-list", str(SERVER_CORE), *command]
-        process = subprocess.Popen(pinned, stdout=log, stderr=log, env=environment | (settings or {}))
+        process = subprocess.Popen(pinned(command), stdout=log, stderr=log, env=environment | (settings or {}))
         try:
             yield process
         finally:
