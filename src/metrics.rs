@@ -1,13 +1,15 @@
 //! Prometheus metrics. Labels come from route patterns and known ids, never from a caller's text.
 
+use std::sync::OnceLock;
 use std::time::Duration;
 
 use prometheus::core::Collector;
 use prometheus::{
     HistogramOpts, HistogramVec, IntCounter, IntCounterVec, IntGauge, IntGaugeVec, Opts, Registry, TextEncoder,
 };
+use strum::EnumCount;
 
-use crate::record::{Echo, Record};
+use crate::record::{Echo, Record, Source};
 
 #[derive(Clone, Copy, strum::IntoStaticStr)]
 #[strum(serialize_all = "snake_case")]
@@ -34,12 +36,16 @@ pub enum MatchEvent {
     Note,
 }
 
+type Faces = Box<[OnceLock<IntCounter>]>;
+
 pub struct Metrics {
     registry: Registry,
     requests: IntCounterVec,
     latency: HistogramVec,
     resolutions: IntCounterVec,
     dice: IntCounterVec,
+    /// The counters of `dice` by source, sides and face, since to find one by its labels takes longer than to roll it.
+    faces: [Vec<OnceLock<Faces>>; Source::COUNT],
     lookups: IntCounterVec,
     match_events: IntCounterVec,
     pub solver_work: IntCounter,
@@ -70,6 +76,7 @@ impl Metrics {
                 &["ruleset", "resolution", "kind"],
             ),
             dice: counter("umpire_dice_total", "Dice in answered rolls, by face.", &["source", "sides", "face"]),
+            faces: std::array::from_fn(|_| vec![OnceLock::new(); usize::from(u8::MAX) + 1]),
             lookups: counter(
                 "umpire_ruleset_cache_lookups_total",
                 "Ruleset lookups, by layer and result.",
@@ -112,13 +119,11 @@ impl Metrics {
     }
 
     pub fn dice(&self, record: &Record) {
-        let mut dice: Vec<_> =
-            record.trail.iter().flat_map(|entry| &entry.dice).map(|die| [die.sides, die.face]).collect();
-        dice.sort_unstable_by_key(|&die| u16::from_be_bytes(die));
-        let (mut sides, mut face) = (itoa::Buffer::new(), itoa::Buffer::new());
-        for alike in dice.chunk_by(PartialEq::eq) {
-            let labels = [record.source.into(), sides.format(alike[0][0]), face.format(alike[0][1])];
-            self.dice.with_label_values(&labels).inc_by(alike.len() as u64);
+        let by_sides = &self.faces[record.source as usize];
+        for die in record.trail.iter().flat_map(|entry| &entry.dice) {
+            let faces = by_sides[usize::from(die.sides)].get_or_init(|| vec![OnceLock::new(); die.sides.into()].into());
+            let labels = || [<&str>::from(record.source).into(), die.sides.to_string(), die.face.to_string()];
+            faces[usize::from(die.face - 1)].get_or_init(|| self.dice.with_label_values(&labels())).inc();
         }
     }
 

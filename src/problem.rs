@@ -1,7 +1,5 @@
 //! The one error body (RFC 9457), and the table of its stable codes.
 
-use std::fmt;
-
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
@@ -142,15 +140,6 @@ impl Problem {
         let mut problem = Self::new(code, detail);
         problem.known = Some(known);
         problem
-    }
-}
-
-impl fmt::Display for Fault {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.pointer.as_str() {
-            "" => f.write_str(&self.detail),
-            at => write!(f, "{at}: {}", self.detail),
-        }
     }
 }
 

@@ -2,6 +2,16 @@
 
 use std::fmt::{Display, Write};
 
+/// As `format!`, but with room for a whole line of a trail, which would else be moved several times as it grows.
+macro_rules! sentence {
+    ($($parts:tt)*) => {{
+        let mut line = String::with_capacity(160);
+        std::fmt::Write::write_fmt(&mut line, format_args!($($parts)*)).expect("a string takes any text");
+        line
+    }};
+}
+pub(crate) use sentence;
+
 /// "1 hit", "2 hits".
 pub fn count(n: i32, noun: &str) -> String {
     let (stem, ending) = match (n, noun) {
@@ -9,12 +19,15 @@ pub fn count(n: i32, noun: &str) -> String {
         (_, "die") => ("dice", ""),
         _ => (noun, if noun.ends_with('s') { "es" } else { "s" }),
     };
-    [itoa::Buffer::new().format(n), " ", stem, ending].concat()
+    let mut text = String::with_capacity(stem.len() + 16);
+    text += itoa::Buffer::new().format(n);
+    text.push(' ');
+    text + stem + ending
 }
 
 /// The items with commas between them.
 pub fn list(items: impl IntoIterator<Item = impl Display>) -> String {
-    let mut text = String::new();
+    let mut text = String::with_capacity(64);
     for (index, item) in items.into_iter().enumerate() {
         text += if index == 0 { "" } else { ", " };
         write!(text, "{item}").expect("a string takes any text");
@@ -39,6 +52,19 @@ pub fn quote(text: &str) -> String {
 /// "opportunity_fire" as "opportunity fire".
 pub fn spaced<'a>(name: impl Into<&'a str>) -> String {
     name.into().replace('_', " ")
+}
+
+/// The index 0 as "1st". Unlike "defender 1", it cannot be taken for an index of the request's list.
+pub fn nth(index: usize) -> String {
+    let number = index + 1;
+    let ending = match (number % 100, number % 10) {
+        (11..=13, _) => "th",
+        (_, 1) => "st",
+        (_, 2) => "nd",
+        (_, 3) => "rd",
+        _ => "th",
+    };
+    format!("{number}{ending}")
 }
 
 /// "to hit" as "To hit".

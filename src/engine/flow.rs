@@ -60,11 +60,14 @@ impl<'r, 'a, S: State> Flow<'r, 'a, S> {
 
     /// A step that only writes in the trail.
     pub fn tell(self, describe: impl Fn(&S) -> Entry) -> Self {
-        if self.is_rolling() {
-            self.step(|state, dice| dice.tell(|| describe(state)).map(|()| state.clone()))
-        } else {
-            self
-        }
+        if self.is_rolling() { self.visit(|state, dice| dice.tell(|| describe(state))) } else { self }
+    }
+
+    /// A step that rolls nothing and changes no state.
+    pub fn visit(mut self, visit: impl Fn(&S, &mut Dice) -> Step<()>) -> Self {
+        let visited = walk(&self.states, &mut self.dice.borrow_mut(), visit);
+        let states = std::mem::take(&mut self.states);
+        self.next(visited.map(|_| states))
     }
 
     /// A step that is one pool, whose tally is the next state. `pool` gives the count and the starting tally.
@@ -95,7 +98,7 @@ impl<'r, 'a, S: State> Flow<'r, 'a, S> {
 
     /// Takes each state through `round` for as long as `again` holds. Endless ties end by becoming negligible.
     pub fn repeat(mut self, again: impl Fn(&S) -> bool, round: impl Fn(Self) -> Self) -> Self {
-        let mut done = Merged::new();
+        let mut done = Merged::new(self.states.len());
         loop {
             for (state, chance) in self.states.extract_if(.., |(state, _)| !again(state)) {
                 done.add(state, chance);
@@ -150,7 +153,7 @@ impl<'r, 'a, S: State> Flow<'r, 'a, S> {
         procedure: impl Fn(&K, Flow<'r, 'a, ()>) -> Flow<'r, 'a, R>,
         join: impl Fn(&S, &R) -> T,
     ) -> Flow<'r, 'a, T> {
-        let (mut solved, mut after) = (solved.0.borrow_mut(), Merged::new());
+        let (mut solved, mut after) = (solved.0.borrow_mut(), Merged::new(self.states.len()));
         let joined = self.states.iter().try_for_each(|(state, chance)| {
             let results =
                 solved.entry(key(state)).or_insert_with_key(|key| self.apart(parts, |flow| procedure(key, flow)));
@@ -170,13 +173,13 @@ impl<'r, 'a, S: State> Flow<'r, 'a, S> {
         parts: Option<Field<Vec<Value>>>,
         procedure: impl FnOnce(Flow<'r, 'a, ()>) -> Flow<'r, 'a, R>,
     ) -> Vec<(R, f64)> {
-        let mut outer = Outcome::default();
-        self.with_outcome(|outcome| std::mem::swap(outcome, &mut outer));
+        let mut outer = None;
+        self.with_outcome(|outcome| outer = Some(std::mem::take(outcome)));
         self.dice.borrow_mut().calls += 1;
         let mut results = procedure(self.next(Ok(vec![((), 1.0)]))).states;
         self.dice.borrow_mut().calls -= 1;
         self.with_outcome(|outcome| {
-            let part = std::mem::replace(outcome, outer);
+            let part = std::mem::replace(outcome, outer.unwrap_or_default());
             if let Some(parts) = parts {
                 outcome.add_part(parts.column.name, &part);
             }
@@ -197,13 +200,13 @@ impl<'r, 'a, S: State> Flow<'r, 'a, S> {
         if self.states.is_empty() || !self.wants(field) {
             return self;
         }
-        let mut chances: Merged<Option<V>> = Merged::new();
+        let mut chances: Merged<Option<V>> = Merged::new(self.states.len().min(64));
         for (state, chance) in &self.states {
             chances.add(value(state).into(), *chance);
         }
         let Dice { driver, halt, .. } = &mut *self.dice.borrow_mut();
         let Driver::Solver(solver) = driver else { return self };
-        let rows = chances.states.into_iter().map(|(value, chance)| (json!(value), chance)).collect();
+        let rows = chances.states.into_iter().map(|(value, chance)| (json!(value), chance));
         match solver.charge::<V>(self.states.len() / 2).and_then(|()| Distribution::new(rows)) {
             Ok(found) => {
                 if let Some((_, slot)) = solver.wanted.iter_mut().find(|(name, _)| *name == field.column.name) {
@@ -270,7 +273,7 @@ fn walk<S, T: State>(
     dice: &mut Dice,
     step: impl Fn(&S, &mut Dice) -> Step<T>,
 ) -> Result<Vec<(T, f64)>, Halt> {
-    let mut after = Merged::new();
+    let mut after = Merged::new(states.len().min(512));
     for (state, chance) in states {
         loop {
             if let Driver::Solver(solver) = &mut dice.driver {

@@ -20,8 +20,9 @@ pub struct Merged<S> {
 }
 
 impl<S: State> Merged<S> {
-    pub fn new() -> Self {
-        Self { states: Vec::new(), index: Vec::new() }
+    /// `expected` is a guess at how many there will be.
+    pub fn new(expected: usize) -> Self {
+        Self { states: Vec::with_capacity(expected), index: Vec::new() }
     }
 
     #[inline]
@@ -55,9 +56,9 @@ impl<S: State> Merged<S> {
     #[cold]
     fn reindex(&mut self) {
         // Small ones grow in long strides, which saves more time than it costs memory.
-        let slots = if self.index.len() < 8192 { (8 * self.index.len()).max(128) } else { 2 * self.index.len() };
-        self.index = vec![VACANT; slots];
-        self.states.reserve_exact(slots / 2 - self.states.len());
+        let room = if self.states.len() < 4096 { 8 * self.states.len() } else { 2 * self.states.len() };
+        self.index = vec![VACANT; (2 * room).next_power_of_two()];
+        self.states.reserve_exact(self.index.len() / 2 - self.states.len());
         for (place, (state, _)) in self.states.iter().enumerate() {
             let slot = slot(&self.index, state, |_| false);
             self.index[slot] = place as u32;

@@ -45,23 +45,24 @@ pub struct Luck {
 }
 
 impl Distribution {
-    pub(super) fn new(mut rows: Vec<(Value, f64)>) -> Result<Self, Halt> {
-        rows.sort_by_cached_key(|(value, _)| order(value));
-        let total: f64 = rows.iter().rev().map(|(_, p)| p).sum();
+    pub(super) fn new(rows: impl Iterator<Item = (Value, f64)>) -> Result<Self, Halt> {
+        let mut distribution: Vec<_> = rows.map(|(value, p)| Chance { value, p, at_least: None }).collect();
+        distribution.sort_by_cached_key(|row| rank(&row.value));
+        let names = distribution.partition_point(|row| magnitude(&row.value).is_none());
+        distribution[..names].sort_by(|a, b| a.value.as_str().cmp(&b.value.as_str()));
+        let total: f64 = distribution.iter().rev().map(|row| row.p).sum();
         if (1.0 - total).abs() > LARGEST_LOSS {
             return Err(Halt::TooMuchWork);
         }
         let (mut tail, mut sum) = (0.0, 0.0);
-        let mut distribution = Vec::with_capacity(rows.len());
-        for (value, p) in rows.into_iter().rev() {
-            if let Some(number) = magnitude(&value) {
-                tail += p;
-                sum += number * p;
+        for Chance { value, p, at_least } in distribution.iter_mut().rev() {
+            if let Some(number) = magnitude(value) {
+                tail += *p;
+                sum += number * *p;
             }
             // Dividing by the total makes a certainty exactly 1.
-            distribution.push(Chance { at_least: value.is_number().then_some(tail / total), value, p: p / total });
+            (*p, *at_least) = (*p / total, value.is_number().then_some(tail / total));
         }
-        distribution.reverse();
         let mean = match &distribution[..] {
             [only] => magnitude(&only.value),
             _ => (tail > 0.0).then_some(sum / tail),
@@ -94,9 +95,8 @@ fn magnitude(value: &Value) -> Option<f64> {
     value.as_f64().or(value.as_bool().map(f64::from))
 }
 
-/// `null` comes first, then names by the alphabet, then numbers.
-fn order(value: &Value) -> (Option<i64>, Option<Box<str>>) {
-    // The bits of a float sort as it does, once those of a negative one are turned over.
-    let rank = |number: f64| if number < 0.0 { !(-number).to_bits() as i64 } else { number.abs().to_bits() as i64 };
-    (magnitude(value).map(rank), value.as_str().map(Box::from))
+/// Sorts as the numbers do, after `null` and names. The bits of a negative float run the wrong way.
+fn rank(value: &Value) -> i64 {
+    let bits = |number: f64| number.abs().to_bits() as i64;
+    magnitude(value).map_or(i64::MIN, |number| if number < 0.0 { -bits(number) } else { bits(number) })
 }

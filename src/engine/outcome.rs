@@ -7,8 +7,13 @@ use serde_json::{Map, Value};
 use super::Field;
 use crate::json::Written;
 
-#[derive(Default)]
 pub struct Outcome(Vec<(&'static str, Written)>);
+
+impl Default for Outcome {
+    fn default() -> Self {
+        Self(Vec::with_capacity(16))
+    }
+}
 
 impl Outcome {
     /// A field that is not reported has its type's default.

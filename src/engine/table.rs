@@ -15,6 +15,8 @@ pub type Table<T> = Vec<(T, f64)>;
 type Spread = Vec<(u32, f64)>;
 
 const UNKNOWN: u32 = u32::MAX;
+/// The tallies that an ordinary pool stays within.
+const USUAL: usize = 64;
 
 /// The pools of one die. A rule's `Tally::add` runs once for each tally and way; after that a die is only arithmetic.
 pub struct Pools<V, T> {
@@ -26,7 +28,6 @@ pub struct Pools<V, T> {
 }
 
 /// Where one more die leads from each numbered tally.
-#[derive(Default)]
 struct Graph {
     /// The chance of each way, before the single re-roll is spent and after.
     chances: [Vec<f64>; 2],
@@ -35,6 +36,8 @@ struct Graph {
     leads: Vec<u32>,
     /// For each tally, its chance in the spread that is being made. All 0 between two dice.
     sums: Vec<f64>,
+    /// The tallies in that spread. It has a place for each, and one to spare.
+    reached: Vec<u32>,
 }
 
 /// The pools of one starting tally, for each number of dice so far.
@@ -47,12 +50,9 @@ struct Counts<T> {
 impl<V: State, T: Tally<V>> Pools<V, T> {
     pub fn new(die: Weights<V>) -> Self {
         let chances = [0, 1].map(|spent| die.ways[spent].iter().map(|way| die.chance(way)).collect());
-        Self {
-            die,
-            tallies: Merged::new(),
-            graph: Graph { chances, ..Graph::default() },
-            by_start: FxHashMap::default(),
-        }
+        let (runs, leads) = (Vec::with_capacity(USUAL), Vec::with_capacity(2 * USUAL));
+        let graph = Graph { chances, runs, leads, sums: Vec::new(), reached: Vec::new() };
+        Self { die, tallies: Merged::new(USUAL), graph, by_start: FxHashMap::default() }
     }
 
     /// The table for `count` dice. `room` is the number of entries that may still be kept in memory.
@@ -67,10 +67,10 @@ impl<V: State, T: Tally<V>> Pools<V, T> {
         if let Some(Some(table)) = self.by_start.get(&start).and_then(|counts| counts.tables.get(count)) {
             return Ok(Rc::clone(table));
         }
-        let fresh = || Counts { last: vec![(start, 1.0)], earlier: Vec::new(), tables: Vec::new() };
+        let fresh = || Counts { last: vec![(start, 1.0)], earlier: Vec::with_capacity(count), tables: Vec::new() };
         let mut counts = self.by_start.remove(&start).unwrap_or_else(fresh);
         while counts.earlier.len() < count {
-            let next = self.grow(&counts.last, budget)?;
+            let next = self.grow(&counts.last, &[], budget)?;
             *room = room.checked_sub(next.len()).ok_or(Halt::TooMuchWork)?;
             counts.earlier.push(std::mem::replace(&mut counts.last, next));
         }
@@ -86,15 +86,13 @@ impl<V: State, T: Tally<V>> Pools<V, T> {
     /// Rolls many pools at once, die by die: each joins when as many dice are left as it has to roll.
     pub fn pour(mut self, mut pools: Vec<(i32, T, f64)>, budget: &mut Budget, room: usize) -> Result<Table<T>, Halt> {
         pools.sort_by_key(|&(count, ..)| count);
-        let mut spread = Spread::new();
+        let (mut spread, mut joining) = (Spread::new(), Spread::new());
         for left in (0..=pools.last().map_or(0, |&(count, ..)| count.max(0))).rev() {
+            joining.clear();
             while let Some((_, start, chance)) = pools.pop_if(|(count, ..)| (*count).max(0) == left) {
-                spread.push((self.number(start, false), chance));
+                joining.push((self.number(start, false), chance));
             }
-            self.graph.merge(&mut spread);
-            if left > 0 {
-                spread = self.grow(&spread, budget)?;
-            }
+            spread = self.grow(&spread, &joining, budget)?;
             if self.tallies.states.len() > room {
                 return Err(Halt::TooMuchWork);
             }
@@ -106,7 +104,6 @@ impl<V: State, T: Tally<V>> Pools<V, T> {
         let number = self.tallies.place((tally, spent));
         if number == self.graph.runs.len() {
             self.graph.runs.push((UNKNOWN, spent));
-            self.graph.sums.push(0.0);
         }
         number as u32
     }
@@ -115,9 +112,9 @@ impl<V: State, T: Tally<V>> Pools<V, T> {
         spread.iter().map(|&(number, chance)| (self.tallies.states[number as usize].0.0.clone(), chance)).collect()
     }
 
-    /// `spread` after one more die.
-    fn grow(&mut self, spread: &Spread, budget: &mut Budget) -> Result<Spread, Halt> {
-        budget.spend_work(1 + spread.len() * self.die.ways[0].len())?;
+    /// `spread` after one more die, with those `joining` it then.
+    fn grow(&mut self, spread: &Spread, joining: &[(u32, f64)], budget: &mut Budget) -> Result<Spread, Halt> {
+        budget.spend_work(usize::from(!spread.is_empty()) + spread.len() * self.die.ways[0].len())?;
         let known = self.tallies.states.len();
         for &(number, chance) in spread {
             if self.graph.runs[number as usize].0 == UNKNOWN && chance >= NEGLIGIBLE {
@@ -125,7 +122,7 @@ impl<V: State, T: Tally<V>> Pools<V, T> {
                 fits::<T>(self.tallies.states.len() - known)?;
             }
         }
-        let next = self.graph.follow(spread);
+        let next = self.graph.follow(spread, joining);
         fits::<T>(next.len()).map(|()| next)
     }
 
@@ -141,35 +138,26 @@ impl<V: State, T: Tally<V>> Pools<V, T> {
 }
 
 impl Graph {
-    fn follow(&mut self, spread: &Spread) -> Spread {
-        let mut next = Spread::with_capacity(spread.len() + 8);
+    fn follow(&mut self, spread: &Spread, joining: &[(u32, f64)]) -> Spread {
+        let Self { chances, runs, leads, sums, reached } = self;
+        if sums.len() <= runs.len() {
+            (*sums, *reached) = (vec![0.0; runs.capacity() + 1], vec![0; runs.capacity() + 1]);
+        }
+        let (sums, reached, mut count) = (&mut sums[..], &mut reached[..], 0);
+        let mut add = |number: u32, chance: f64| {
+            let sum = &mut sums[number as usize];
+            // It is written each time and kept only the first, since a branch here would be hard to predict.
+            reached[count] = number;
+            count += usize::from(sum.to_bits() == 0);
+            *sum += chance;
+        };
         for &(number, chance) in spread.iter().filter(|(_, chance)| *chance >= NEGLIGIBLE) {
-            let (run, spent) = self.runs[number as usize];
-            for (&lead, way) in self.leads[run as usize..].iter().zip(&self.chances[usize::from(spent)]) {
-                let sum = &mut self.sums[lead as usize];
-                if *sum == 0.0 {
-                    next.push((lead, 0.0));
-                }
-                *sum += chance * way;
-            }
+            let (run, spent) = runs[number as usize];
+            let ways = leads[run as usize..].iter().zip(&chances[usize::from(spent)]);
+            ways.for_each(|(&lead, way)| add(lead, chance * way));
         }
-        self.settle(&mut next);
-        next
-    }
-
-    /// Makes one of the entries for equal tallies.
-    fn merge(&mut self, spread: &mut Spread) {
-        spread.retain(|&(number, chance)| {
-            let sum = &mut self.sums[number as usize];
-            std::mem::replace(sum, *sum + chance) == 0.0
-        });
-        self.settle(spread);
-    }
-
-    fn settle(&mut self, spread: &mut Spread) {
-        for (number, chance) in spread {
-            *chance = std::mem::take(&mut self.sums[*number as usize]);
-        }
+        joining.iter().filter(|(_, chance)| *chance > 0.0).for_each(|&(number, chance)| add(number, chance));
+        reached[..count].iter().map(|&number| (number, std::mem::take(&mut sums[number as usize]))).collect()
     }
 }
 

@@ -1,9 +1,11 @@
 //! The audit trail: what a player needs to check a result against the rulebook.
 
-use std::fmt::{self, Write};
+use std::fmt;
 
 use serde::Serialize;
 use utoipa::ToSchema;
+
+use crate::words::sentence;
 
 /// One step of a procedure, with its dice if it has any.
 #[derive(Clone, Debug, Serialize, ToSchema)]
@@ -43,10 +45,7 @@ impl Entry {
 
     /// A roll against a number. The text reads "`subject` 3 or less (Clash 2, +1 Inspired)".
     pub fn against(step: &'static str, side: &'static str, subject: impl fmt::Display, target: &Target) -> Self {
-        // With room for the notes and the result that follow.
-        let mut text = String::with_capacity(192);
-        write!(text, "{subject} {target}").expect("a string takes any text");
-        Self { target: Some(target.clone()), ..Self::new(step, side, text) }
+        Self { target: Some(target.clone()), ..Self::new(step, side, sentence!("{subject} {target}")) }
     }
 }
 

@@ -56,24 +56,22 @@ impl<V: State> Weights<V> {
 
 fn ways<V: State>(die: &impl Die<Value = V>, spent: bool) -> Vec<Way<V>> {
     let faces = 1..=i32::from(die.sides());
-    let mut ways: Vec<Way<V>> = Vec::new();
-    let mut add = |face, spent, weight| {
-        let reading = die.read(face);
-        match ways.iter_mut().find(|way| way.spent == spent && way.reading == reading) {
-            Some(way) => way.weight += weight,
-            None => ways.push(Way { reading, spent, weight }),
-        }
-    };
+    let again = |face| die.again(face).filter(|why| !spent || matches!(why, Reroll::Each(_)));
+    // Each face that is rolled again passes its weight on to all faces.
     let (mut each, mut one) = (0, 0);
-    for face in faces.clone() {
-        match die.again(face) {
-            Some(Reroll::Each(_)) => each += 1,
-            Some(Reroll::One(_)) if !spent => one += 1,
-            _ => add(face, spent, u32::from(die.sides())),
-        }
+    for why in faces.clone().filter_map(again) {
+        if let Reroll::Each(_) = why { each += 1 } else { one += 1 }
     }
-    for (spent, weight) in [(spent, each), (true, one)].into_iter().filter(|&(_, weight)| weight > 0) {
-        faces.clone().for_each(|face| add(face, spent, weight));
+    let mut ways: Vec<Way<V>> = Vec::with_capacity(4);
+    for face in faces {
+        let stands = if each + one > 0 && again(face).is_some() { 0 } else { u32::from(die.sides()) };
+        for (spent, weight) in [(spent, stands + each), (true, one)].into_iter().filter(|&(_, weight)| weight > 0) {
+            let reading = die.read(face);
+            match ways.iter_mut().rfind(|way| way.spent == spent && way.reading == reading) {
+                Some(way) => way.weight += weight,
+                None => ways.push(Way { reading, spent, weight }),
+            }
+        }
     }
     ways
 }

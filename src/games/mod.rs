@@ -6,7 +6,6 @@ mod confrontation;
 mod conquest;
 mod definition;
 mod inches;
-mod ordinal;
 pub mod scripted;
 mod verdict;
 mod warhammer;

@@ -12,7 +12,7 @@ use super::{Shared, json};
 use crate::json::write;
 use crate::problem::Answer;
 use crate::record::{Odds, Record};
-use crate::service::{BatchResults, Catalogue, Kind, RulesetDescription, Verdicts};
+use crate::service::{BatchResults, Catalogue, Kind, ORDINARY_ANSWER, RulesetDescription, Verdicts};
 
 /// Below /v1.
 pub fn mount(app: &mut ServiceConfig) {
@@ -50,7 +50,7 @@ async fn resolve(
     kind: Kind,
     sent: Sent,
 ) -> Answer<HttpResponse> {
-    let mut answer = Vec::with_capacity(8192);
+    let mut answer = Vec::with_capacity(ORDINARY_ANSWER);
     write(&service.resolve(ruleset, resolution, kind, &sent.bytes).await?, &mut answer);
     Ok(json(answer))
 }

@@ -1,7 +1,7 @@
 //! What reading a request turns up: faults that refuse it, and notices that go with its answer.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fmt::Display;
+use std::fmt::{self, Display};
 
 use compact_str::ToCompactString;
 use serde::Serialize;
@@ -20,6 +20,15 @@ pub struct Fault {
     pub pointer: String,
     /// What is wrong there, and the cure.
     pub detail: String,
+}
+
+impl Display for Fault {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.pointer.as_str() {
+            "" => f.write_str(&self.detail),
+            at => write!(f, "{at}: {}", self.detail),
+        }
+    }
 }
 
 /// Something that the caller should know about an answer.

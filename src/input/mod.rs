@@ -16,7 +16,7 @@ pub use findings::{Fault, Findings, Notice, NoticeCode, pointer};
 pub use json::{Parsed, parse};
 pub use layout::{Layout, Line, Member, Spot};
 pub use list::{deeper, split};
-pub use names::{fold, nearest, same, suggest};
+pub use names::{find, fold, nearest, same, suggest};
 pub use reader::describe;
 pub use scalar::{flag, is_blank, measure, number};
 pub use shape::Shape;

@@ -5,25 +5,35 @@ use crate::words::list;
 
 /// What is left of a name without case, spaces, punctuation and American spelling.
 pub fn fold(name: &str) -> Text {
-    let mut folded = Text::default();
-    for c in name.chars() {
-        match c {
-            'a'..='z' | 'A'..='Z' | '0'..='9' => folded.push(c.to_ascii_lowercase()),
-            _ if !c.is_ascii() && c.is_alphanumeric() => folded.extend(c.to_lowercase()),
-            _ => {}
-        }
-    }
-    for (american, british) in [("defense", "defence"), ("armor", "armour")] {
-        // On so short a text, `contains` takes longer to set up than this does to finish.
-        if folded.as_bytes().windows(american.len()).any(|part| part == american.as_bytes()) {
-            folded = folded.replace(american, british).into();
-        }
+    // Every key of a request is folded, and nearly all are short and plain.
+    let mut short = [0; 32];
+    let folded = if name.len() <= short.len() && name.is_ascii() {
+        let kept = name.bytes().filter(u8::is_ascii_alphanumeric).zip(&mut short);
+        let length = kept.map(|(byte, to)| *to = byte.to_ascii_lowercase()).count();
+        Text::new(str::from_utf8(&short[..length]).expect("it is ASCII"))
+    } else {
+        name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+    };
+    if folded.as_bytes().array_windows().any(|part| matches!(part, b"fens" | b"rmor")) {
+        return folded.replace("defense", "defence").replace("armor", "armour").into();
     }
     folded
 }
 
 pub fn same(a: &str, b: &str) -> bool {
     a == b || fold(a) == fold(b)
+}
+
+/// The one of `known` that has this name. The exact spelling comes first, and is the quickest to find.
+pub fn find<T: Copy>(
+    name: &str,
+    mut known: impl Iterator<Item = T> + Clone,
+    name_of: impl Fn(&T) -> &str,
+) -> Option<T> {
+    known.clone().find(|one| name_of(one) == name).or_else(|| {
+        let folded = fold(name);
+        known.find(|one| fold(name_of(one)) == folded)
+    })
 }
 
 /// The known name that `name` is likeliest to be a slip for.

@@ -40,6 +40,11 @@ impl Json {
         self.members().iter().find(|(known, _)| known == key).map(|(_, value)| value)
     }
 
+    pub fn get_mut(&mut self, key: &str) -> Option<&mut Json> {
+        let Self::Object(members) = self else { return None };
+        members.iter_mut().find(|(known, _)| known == key).map(|(_, value)| value)
+    }
+
     /// A list's items, or an object's values.
     fn parts(&self) -> impl Iterator<Item = &Json> {
         let items = if let Self::List(items) = self { &items[..] } else { &[] };

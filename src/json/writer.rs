@@ -4,6 +4,9 @@
 use serde::ser::{self, Error as _, Impossible, Serialize, Serializer};
 use serde_json::Error;
 
+/// Of a struct's field.
+const LONGEST_NAME: usize = 60;
+
 /// Adds `value` to `text`.
 pub fn write(value: &impl Serialize, text: &mut Vec<u8>) {
     value.serialize(Writer(text)).expect("an answer can be written as JSON");
@@ -11,19 +14,19 @@ pub fn write(value: &impl Serialize, text: &mut Vec<u8>) {
 
 struct Writer<'a>(&'a mut Vec<u8>);
 
-/// A list or an object. A comma follows each part, and the last gives way to the closing bracket.
+/// A list or an object. A comma comes before each part, and at the end the first gives way to the opening bracket.
 struct Open<'a> {
     text: &'a mut Vec<u8>,
-    closer: u8,
+    start: usize,
+    brackets: [u8; 2],
 }
 
 type Done = Result<(), Error>;
 
 impl<'a> Writer<'a> {
     #[inline]
-    fn open(self, [opener, closer]: &[u8; 2]) -> Result<Open<'a>, Error> {
-        self.0.push(*opener);
-        Ok(Open { text: self.0, closer: *closer })
+    fn open(self, brackets: &[u8; 2]) -> Result<Open<'a>, Error> {
+        Ok(Open { start: self.0.len(), text: self.0, brackets: *brackets })
     }
 
     #[inline]
@@ -31,13 +34,14 @@ impl<'a> Writer<'a> {
         self.0.extend_from_slice(bytes);
         Ok(())
     }
+}
 
-    #[inline]
-    fn quote(&mut self, plain: &str) {
-        self.0.reserve(plain.len() + 2);
-        self.0.push(b'"');
-        self.0.extend_from_slice(plain.as_bytes());
-        self.0.push(b'"');
+/// Whether no byte needs an escape. There is no early exit, so that the compiler tests 16 at once.
+fn is_plain(text: &[u8]) -> bool {
+    let is_special = |found: bool, &byte: &u8| found | (byte < b' ') | (byte == b'"') | (byte == b'\\');
+    match text.last_chunk::<16>() {
+        Some(last) => text.as_chunks().0.iter().chain([last]).all(|run| !run.iter().fold(false, is_special)),
+        None => !text.iter().any(|byte| is_special(false, byte)),
     }
 }
 
@@ -47,6 +51,7 @@ macro_rules! whole_numbers {
         fn $method(self, number: $kind) -> Done {
             match u8::try_from(number) {
                 Ok(digit @ 0..=9) => self.copy(&[b'0' + digit]),
+                Ok(small @ 10..=99) => self.copy(&[b'0' + small / 10, b'0' + small % 10]),
                 _ => serde_json::to_writer(self.0, &number),
             }
         })*
@@ -75,10 +80,15 @@ impl<'a> Serializer for Writer<'a> {
 
     whole_numbers!(serialize_i8: i8, serialize_i16: i16, serialize_i32: i32, serialize_i64: i64);
     whole_numbers!(serialize_u8: u8, serialize_u16: u16, serialize_u32: u32, serialize_u64: u64);
-    as_serde_json_does!(serialize_bool: bool, serialize_f32: f32, serialize_f64: f64, serialize_char: char);
+    as_serde_json_does!(serialize_f32: f32, serialize_f64: f64, serialize_char: char);
 
     fn is_human_readable(&self) -> bool {
         false
+    }
+
+    #[inline]
+    fn serialize_bool(self, flag: bool) -> Done {
+        if flag { self.copy(b"true") } else { self.copy(b"false") }
     }
 
     #[inline]
@@ -86,13 +96,13 @@ impl<'a> Serializer for Writer<'a> {
         self.copy(written)
     }
 
-    fn serialize_str(mut self, text: &str) -> Done {
-        // With no early exit, the compiler tests many bytes at once.
-        if text.bytes().fold(false, |found, byte| found | (byte < b' ') | (byte == b'"') | (byte == b'\\')) {
+    fn serialize_str(self, text: &str) -> Done {
+        if !is_plain(text.as_bytes()) {
             return serde_json::to_writer(self.0, text);
         }
-        self.quote(text);
-        Ok(())
+        self.0.push(b'"');
+        self.0.extend_from_slice(text.as_bytes());
+        self.copy(b"\"")
     }
 
     fn serialize_unit(self) -> Done {
@@ -162,16 +172,18 @@ fn unused<T>(name: &str) -> Result<T, Error> {
 
 impl Open<'_> {
     #[inline]
-    fn part<T: ?Sized + Serialize>(&mut self, value: &T, then: u8) -> Done {
-        value.serialize(Writer(self.text))?;
-        self.text.push(then);
-        Ok(())
+    fn part<T: ?Sized + Serialize>(&mut self, before: &[u8], value: &T) -> Done {
+        self.text.extend_from_slice(before);
+        value.serialize(Writer(self.text))
     }
 
     #[inline]
     fn close(self) -> Done {
-        self.text.pop_if(|last| *last == b',');
-        self.text.push(self.closer);
+        match self.text.get_mut(self.start) {
+            Some(comma) => *comma = self.brackets[0],
+            None => self.text.push(self.brackets[0]),
+        }
+        self.text.push(self.brackets[1]);
         Ok(())
     }
 }
@@ -196,31 +208,32 @@ open! {
     SerializeSeq {
         #[inline]
         fn serialize_element<T: ?Sized + Serialize>(&mut self, item: &T) -> Done {
-            self.part(item, b',')
+            self.part(b",", item)
         }
     }
     SerializeTuple {
         fn serialize_element<T: ?Sized + Serialize>(&mut self, item: &T) -> Done {
-            self.part(item, b',')
+            self.part(b",", item)
         }
     }
     SerializeMap {
         fn serialize_key<T: ?Sized + Serialize>(&mut self, key: &T) -> Done {
-            self.part(key, b':')?;
-            if self.text.ends_with(b"\":") { Ok(()) } else { Err(Error::custom("an answer's keys are text")) }
+            self.part(b",", key)?;
+            if self.text.ends_with(b"\"") { Ok(()) } else { Err(Error::custom("an answer's keys are text")) }
         }
 
         fn serialize_value<T: ?Sized + Serialize>(&mut self, value: &T) -> Done {
-            self.part(value, b',')
+            self.part(b":", value)
         }
     }
     SerializeStruct {
-        // Inlined, the name is a constant and needs no call to copy it.
+        // Inlined, `before` is a constant, and is copied in a step or two.
         #[inline(always)]
         fn serialize_field<T: ?Sized + Serialize>(&mut self, name: &'static str, value: &T) -> Done {
-            Writer(self.text).quote(name);
-            self.text.push(b':');
-            self.part(value, b',')
+            let (mut before, end) = ([b'"'; LONGEST_NAME + 4], name.len() + 3);
+            before[2..end - 1].copy_from_slice(name.as_bytes());
+            (before[0], before[end]) = (b',', b':');
+            self.part(&before[..=end], value)
         }
     }
 }
@@ -241,9 +254,12 @@ mod tests {
 
     #[test]
     fn it_writes_what_serde_json_writes() {
-        let texts: Vec<String> = (0..=0x2030).filter_map(char::from_u32).map(|c| format!("a{c},")).collect();
-        let numbers = json!([0, 9, 10, -1, 255, 256, i64::MIN, u64::MAX, 1.0, -0.0, 1e-18, 1e300, 0.1 + 0.2]);
-        let value = json!({"texts": texts, "numbers": numbers, "\"\n": [[], {}, [[]], null, true], "": ","});
+        let texts: Vec<String> = (0..=0x2030)
+            .filter_map(char::from_u32)
+            .map(|c| format!("{0}{c}{1}", "a".repeat(c as usize % 37), ",".repeat(c as usize % 19)))
+            .collect();
+        let numbers = json!([0, 9, 10, 99, 100, -1, 255, 256, i64::MIN, u64::MAX, 1.0, -0.0, 1e-18, 1e300, 0.1 + 0.2]);
+        let value = json!({"texts": texts, "numbers": numbers, "\"\n": [[], {}, [[]], null, true, false], "": ","});
         let answer = Answer { empty: [], absent: None, pair: (-3, '"'), part: Written::of(&value) };
         assert_eq!(answer.part.bytes(), value.to_string().as_bytes());
         assert_eq!(Written::of(&answer).bytes(), serde_json::to_vec(&answer).unwrap());

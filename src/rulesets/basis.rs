@@ -20,15 +20,21 @@ impl Bases {
 
     /// What a caller should know of an answer that relied on these rules and charts.
     pub fn notices(&self, relied_on: &[&str], game: &Game) -> Vec<Notice> {
-        let with = |basis| relied_on.iter().filter(move |name| self.of(name, game) == Some(basis));
-        let stand_ins = with(Basis::StandIn).map(|name| Notice {
-            code: NoticeCode::StandIn,
-            detail: format!("`{name}` is a stand-in, not the game's own. Replace it from your rulebook."),
-        });
-        let unconfirmed = Some(list(with(Basis::Unconfirmed))).filter(|names| !names.is_empty()).map(|names| Notice {
-            code: NoticeCode::Unconfirmed,
-            detail: format!("No source confirms how this ruleset applies: {names}."),
-        });
-        stand_ins.chain(unconfirmed).collect()
+        let (mut notices, mut unconfirmed) = (Vec::new(), Vec::new());
+        for name in relied_on {
+            match self.of(name, game) {
+                Some(Basis::StandIn) => notices.push(Notice {
+                    code: NoticeCode::StandIn,
+                    detail: format!("`{name}` is a stand-in, not the game's own. Replace it from your rulebook."),
+                }),
+                Some(Basis::Unconfirmed) => unconfirmed.push(name),
+                _ => {}
+            }
+        }
+        if !unconfirmed.is_empty() {
+            let detail = format!("No source confirms how this ruleset applies: {}.", list(unconfirmed));
+            notices.push(Notice { code: NoticeCode::Unconfirmed, detail });
+        }
+        notices
     }
 }

@@ -32,7 +32,7 @@ const BRIEFLY: Duration = Duration::from_secs(5);
 pub struct Found {
     pub ruleset: Arc<Ruleset>,
     /// Why this is the last good copy and not the source's.
-    pub stale: Option<Arc<str>>,
+    stale: Option<Arc<str>>,
 }
 
 impl Found {

@@ -10,7 +10,7 @@ use super::document::Document;
 use super::{Bases, Rules};
 use crate::games::scripted::{Compiled, Script};
 use crate::games::{GAMES, Game, Resolution};
-use crate::input::{Findings, pointer, same, suggest};
+use crate::input::{Findings, find, pointer, same, suggest};
 use crate::problem::{Answer, Code, Problem};
 use crate::record::RulesetStamp;
 use crate::words::quote;
@@ -76,8 +76,7 @@ impl Ruleset {
     }
 
     pub fn resolution(&self, name: &str) -> Answer<&Arc<Resolution>> {
-        let exact = self.resolutions().iter().find(|resolution| resolution.name == name);
-        exact.or_else(|| self.resolutions().iter().find(|resolution| same(resolution.name, name))).ok_or_else(|| {
+        find(name, self.resolutions().iter(), |resolution| resolution.name).ok_or_else(|| {
             let known = self.resolutions().iter().map(|resolution| resolution.name);
             let detail =
                 format!("`{}` has no resolution {}. {}", self.stamp.id, quote(name), suggest(name, known.clone()));

@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 use tokio::runtime::Handle;
 use utoipa::ToSchema;
 
-use super::body::read;
-use super::{Answered, Body, Kind, List, ListBody, Lookups, Route, Service};
+use super::body::read_around_input;
+use super::{Answered, Body, Kind, List, ListBody, Lookups, ORDINARY_ANSWER, Route, Service};
 use crate::engine::Budget;
 use crate::input::Shape;
 use crate::json::write;
@@ -71,15 +71,16 @@ impl BatchItem {
 impl Service {
     /// Gives [`BatchResults`] as JSON.
     pub async fn batch(self: &Arc<Self>, body: impl ListBody) -> Answer<Vec<u8>> {
-        let split =
-            |parsed| Ok(REQUESTS.split(parsed)?.map(|(item, findings)| read(&SHAPE, &item, findings)).collect());
+        let read = |(item, findings)| read_around_input(&SHAPE, item, findings, |item: &mut BatchItem| &mut item.body);
+        let split = move |parsed| Ok(REQUESTS.split(parsed)?.map(read).collect());
         let (body, items): (_, Vec<Answer<BatchItem>>) = self.read_list(body, split).await?;
         body.holds(items.len());
         let rulesets = self.look_up(items.iter().flatten().map(|item| item.ruleset.as_str())).await;
         let solves = items.iter().flatten().any(|item| item.body.solves(item.kind()));
         self.queued(body, solves, move |service, budget| {
             // Each result is written at once, since its JSON is far smaller than it is.
-            let mut answer = br#"{"results":["#.to_vec();
+            let mut answer = Vec::with_capacity(items.len() * ORDINARY_ANSWER);
+            answer.extend(br#"{"results":["#);
             let mut separator: &[u8] = b"";
             REQUESTS.share(items, budget, |item, own| {
                 let result = item.and_then(|item| item.run(&rulesets, service, own));

@@ -74,7 +74,8 @@ static SHAPE: LazyLock<Shape> = LazyLock::new(|| Shape::of::<Body>(&[]));
 
 impl Body {
     pub fn parse(bytes: &[u8]) -> Answer<Self> {
-        parse_as(&SHAPE, bytes)
+        let Parsed { value, repeated } = json(bytes)?;
+        read_around_input(&SHAPE, value, Findings::with(repeated), |body| body)
     }
 
     /// The JSON of a body that is still to be added to.
@@ -104,6 +105,22 @@ pub fn json(bytes: &[u8]) -> Answer<Parsed> {
 pub fn parse_as<T: DeserializeOwned>(shape: &Shape, bytes: &[u8]) -> Answer<T> {
     let Parsed { value, repeated } = json(bytes)?;
     read(shape, &value, Findings::with(repeated))
+}
+
+/// As [`read`], for what holds a [`Body`]. Its input, which is most of it, is moved across and not copied.
+pub fn read_around_input<T: DeserializeOwned>(
+    shape: &Shape,
+    mut value: Json,
+    findings: Findings,
+    body: fn(&mut T) -> &mut Body,
+) -> Answer<T> {
+    let input = match value.get_mut("input") {
+        Some(Json::Object(members)) => std::mem::take(members),
+        _ => return read(shape, &value, findings),
+    };
+    let mut whole = read(shape, &value, findings)?;
+    body(&mut whole).input = Json::Object(input);
+    Ok(whole)
 }
 
 /// Reads a whole body, or a whole item of one.

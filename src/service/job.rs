@@ -11,7 +11,7 @@ use crate::dice::{Faces, draw_seed};
 use crate::discord;
 use crate::engine::{self, Budget, Halt, Luck, Outcome, Procedure};
 use crate::games::Resolution;
-use crate::input::{Findings, Notice, NoticeCode, pointer, same, suggest};
+use crate::input::{Findings, Notice, NoticeCode, find, pointer, suggest};
 use crate::json::Json;
 use crate::problem::{Answer, Code, Problem};
 use crate::record::{Echo, Odds, Record, Source};
@@ -233,11 +233,15 @@ fn check_size(input: &Json, room: usize) -> Answer<()> {
 
 fn wanted(asked: Option<&[String]>, resolution: &Resolution, findings: &mut Findings) -> Vec<&'static str> {
     let Some(asked) = asked else { return resolution.fields().collect() };
-    for (index, name) in
-        asked.iter().enumerate().filter(|(_, name)| !resolution.fields().any(|field| same(field, name)))
-    {
-        let detail = format!("No field {} has odds. {}", quote(name), suggest(name, resolution.fields()));
-        findings.fault(&pointer("/fields", index), detail);
+    let mut found = Vec::with_capacity(asked.len());
+    for (index, name) in asked.iter().enumerate() {
+        match find(name, resolution.fields(), |field| field) {
+            Some(field) => found.push(field),
+            None => {
+                let detail = format!("No field {} has odds. {}", quote(name), suggest(name, resolution.fields()));
+                findings.fault(&pointer("/fields", index), detail);
+            }
+        }
     }
-    resolution.fields().filter(|field| asked.iter().any(|name| same(field, name))).collect()
+    resolution.fields().filter(|field| found.contains(field)).collect()
 }

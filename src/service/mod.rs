@@ -33,6 +33,9 @@ use crate::rulesets::{Found, Rulesets};
 use crate::settings::Settings;
 use crate::store::Store;
 
+/// The bytes that most answers fit in.
+pub const ORDINARY_ANSWER: usize = 8192;
+
 pub struct Service {
     rulesets: Rulesets,
     matches: Matches,

@@ -3,8 +3,7 @@
 use super::charts::{AssaultColumn, AssaultResult, AssaultValues, Charts};
 use super::stand::{ATTACKERS_AFTER, DEFENDERS_AFTER, Stand, StandType, target_of};
 use crate::engine::{Dice, Entry, Field, Flow, Log, Procedure, Reading, Step, d};
-use crate::games::ordinal::nth;
-use crate::words::{count, list, spaced};
+use crate::words::{count, list, nth, spaced};
 
 pub const COLUMNS: Field<Vec<String>> =
     Field::<String>::list("columns", "Close assault: each attack's odds.").optional();

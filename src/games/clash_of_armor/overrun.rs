@@ -11,9 +11,8 @@ use super::shot::Firepower;
 use super::stand::{Armament, DEFENDERS_AFTER, Stand, target_of};
 use crate::engine::{Column, Dice, Entry, Field, Flow, Log, Procedure, Step};
 use crate::games::definition::Definition;
-use crate::games::ordinal::nth;
 use crate::input::{Findings, pointer};
-use crate::words::{count, spaced};
+use crate::words::{count, nth, spaced};
 
 const SIDE: &str = "attacker";
 const HITS: Field<i32> = Field::scalar("hits", "Hits on all the defenders.");

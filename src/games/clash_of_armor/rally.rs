@@ -10,10 +10,9 @@ use super::charts::Charts;
 use super::element::{Element, SIDE, Status};
 use crate::engine::{Column, Entry, Field, Flow, Log, Procedure, Reading, Target, d};
 use crate::games::definition::Definition;
-use crate::games::ordinal::nth;
 use crate::games::verdict::{ALLOWED, among, judge, reasons, refusal};
 use crate::input::{Findings, pointer};
-use crate::words::count;
+use crate::words::{count, nth};
 
 const RALLIED: Field<Vec<bool>> = Field::<bool>::list("rallied", "Whether each element rallied.");
 const RALLIED_COUNT: Field<i32> = Field::scalar("rallied_count", "How many did.");

@@ -7,9 +7,8 @@ use super::charts::Charts;
 use super::shot::{Firepower, Penetration, Plate};
 use super::stand::{ATTACKERS_AFTER, DEFENDERS_AFTER, Stand, target_of};
 use crate::engine::{Entry, Field, Flow, Procedure};
-use crate::games::ordinal::nth;
 use crate::input::{Findings, pointer};
-use crate::words::{count, list, spaced};
+use crate::words::{count, list, nth, spaced};
 
 pub const RESULT: Field<MeleeResult> = Field::scalar("result", "Vehicle melee: how it ended.").optional();
 pub const ROUNDS: Field<i32> = Field::scalar("rounds", "Vehicle melee: the rounds fought.").optional();

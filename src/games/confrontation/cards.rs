@@ -6,9 +6,8 @@ use utoipa::ToSchema;
 use super::charts::Charts;
 use super::fighter::{Fighter, Rank, label};
 use super::refusal::{Refusal, Verdict};
-use crate::games::ordinal::nth;
 use crate::input::same;
-use crate::words::count;
+use crate::words::{count, nth};
 
 /// All of an army's fighters of one profile, and the cards that stand for them.
 #[derive(Clone, Deserialize, Serialize, ToSchema)]

@@ -17,9 +17,9 @@ use super::refusal::{REASONS, Refusal, Verdict};
 use super::wounds::Wound;
 use crate::engine::{Column, Field, Flow, Log, Procedure};
 use crate::games::definition::Definition;
-use crate::games::ordinal::nth;
 use crate::games::verdict::ALLOWED;
 use crate::input::{Findings, Layout, NoticeCode};
+use crate::words::nth;
 
 const INITIATIVE_WINNER: Field<Side> = Field::scalar("initiative_winner", "The side that attacks first.").optional();
 const RESULT: Field<ClashResult> = Field::scalar("result", "A side wins if all its enemies are killed.").optional();

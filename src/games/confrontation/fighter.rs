@@ -10,9 +10,9 @@ use super::actions::Action;
 use super::centimetres::Centimetres;
 use super::wounds::Wound;
 use crate::engine::Field;
-use crate::games::ordinal::nth;
 use crate::input::{Layout, Member, Spot, fold};
 use crate::json::{Json, Text};
+use crate::words::nth;
 
 pub const FIGHTER_AFTER: Field<Fighter> = Field::object("fighter_after", "The fighter as it now stands.");
 

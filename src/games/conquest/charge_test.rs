@@ -8,12 +8,11 @@ use utoipa::ToSchema;
 
 use super::charge::Charge;
 use super::edition::Edition;
-use super::refusal::those;
 use super::regiment::Regiment;
 use crate::engine::{Column, Field, Flow, Procedure};
 use crate::games::definition::Definition;
 use crate::games::inches::Inches;
-use crate::games::verdict::{ALLOWED, judge, reasons, refusal};
+use crate::games::verdict::{ALLOWED, among, judge, reasons, refusal};
 use crate::input::{Findings, Layout};
 
 const SIDE: &str = "charger";
@@ -31,7 +30,7 @@ pub struct ChargeTestInput {
     distance: Inches,
 }
 
-#[derive(Clone, Serialize, ToSchema, strum::Display)]
+#[derive(Clone, PartialEq, Serialize, ToSchema, strum::Display)]
 #[serde(rename_all = "snake_case")]
 enum ChargeRefusal {
     #[strum(to_string = "the regiment is destroyed")]
@@ -65,7 +64,7 @@ impl Definition for ChargeTest {
         let charge = Charge::check(&charger, SIDE, input.distance, edition, findings)?;
         let destroyed = charger.is_destroyed();
         let refusals =
-            those([(destroyed, ChargeRefusal::Destroyed), (charge.forbidden && !destroyed, ChargeRefusal::Broken)]);
+            among([(destroyed, ChargeRefusal::Destroyed), (charge.forbidden && !destroyed, ChargeRefusal::Broken)]);
         Some(Self { charger: charger.profile, charge, refusals })
     }
 }

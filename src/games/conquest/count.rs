@@ -1,7 +1,7 @@
 //! A number of dice or of automatic hits, with the sum that gives it.
 
 use crate::engine::Entry;
-use crate::words::count;
+use crate::words::{count, sentence};
 
 #[derive(Clone)]
 pub struct Count {
@@ -15,7 +15,7 @@ pub struct Count {
 impl Count {
     /// `step` names its entry in the trail.
     pub fn of(noun: &'static str, step: &'static str) -> Self {
-        Self { total: 0, noun, step, sum: String::new() }
+        Self { total: 0, noun, step, sum: String::with_capacity(128) }
     }
 
     /// A term of 0 is left out.
@@ -34,6 +34,6 @@ impl Count {
 
     pub fn entry(&self, side: &'static str, heading: &str) -> Entry {
         let sum = if self.sum.is_empty() { "No stand attacks it" } else { &self.sum };
-        Entry::new(self.step, side, format!("{heading}{sum}: {}", count(self.total, self.noun)))
+        Entry::new(self.step, side, sentence!("{heading}{sum}: {}", count(self.total, self.noun)))
     }
 }

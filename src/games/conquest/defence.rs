@@ -224,7 +224,7 @@ impl<'d> Pool<'d> {
 
     fn entry(&self, hits: i32) -> Entry {
         let Defence { side, evasion, line_broken, turned, deadly, blessed, untouchable, .. } = *self.defence;
-        let mut entry = Entry::against(self.step, side, format!("{}, saved on", count(hits, self.noun)), &self.target);
+        let mut entry = Entry::against(self.step, side, count(hits, self.noun) + ", saved on", &self.target);
         let notes = [
             (evasion > self.armour.value)
                 .then(|| format!(", which beats {} ({})", self.armour.value, self.armour.working())),

@@ -12,12 +12,12 @@ use super::attack::DEFENDER_AFTER;
 use super::checked::Checked;
 use super::edition::Edition;
 use super::fight::{Blow, Fight, Fighting, Harm, Memory};
-use super::refusal::{AttackRefusal, those};
+use super::refusal::AttackRefusal;
 use super::regiment::{Facing, Regiment};
 use super::rule_table::Rule;
 use crate::engine::{Column, Entry, Field, Flow, Procedure, columns};
 use crate::games::definition::Definition;
-use crate::games::verdict::{judge, refusal};
+use crate::games::verdict::{among, judge, refusal};
 use crate::input::{Findings, Layout, pointer};
 use crate::words::count;
 
@@ -116,7 +116,7 @@ impl Definition for Duel {
         ];
         let regiment = input.regiment.as_mut().map(|regiment| regiment.check("/input/regiment", edition, findings));
         let escort = || [&sides[1]].into_iter().chain(&regiment);
-        let refusals = those([
+        let refusals = among([
             (sides[0].is_destroyed(), AttackRefusal::AttackerDestroyed),
             (sides[1].is_destroyed(), AttackRefusal::DefenderDestroyed),
             (input.declined && escort().any(Checked::is_broken), AttackRefusal::BrokenCannotDecline),

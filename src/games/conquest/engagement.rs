@@ -16,14 +16,14 @@ use super::contact::Contact;
 use super::damage::{TOTAL_WOUNDS, WOUNDS_REMOVED};
 use super::edition::Edition;
 use super::fight::{Fight, Fighting, Harm, Memory};
-use super::refusal::{AttackRefusal, those};
+use super::refusal::AttackRefusal;
 use super::regiment::{Facing, Regiment};
 use super::round::{Round, When};
 use super::rule_table::Rule;
 use crate::engine::{Column, Entry, Field, Flow, Procedure, columns};
 use crate::games::definition::Definition;
 use crate::games::inches::Inches;
-use crate::games::verdict::{judge, refusal};
+use crate::games::verdict::{among, judge, refusal};
 use crate::input::{Findings, Layout, NoticeCode};
 use crate::words::count;
 
@@ -136,7 +136,7 @@ impl Definition for Engagement {
         ];
         let apart = sides.each_ref().map(|side| side.profile.clone());
         let charge = input.distance.map(|distance| Charge::check(&sides[0], SIDES[0], distance, edition, findings));
-        let refusals = those([
+        let refusals = among([
             (sides[0].is_destroyed(), AttackRefusal::AttackerDestroyed),
             (sides[1].is_destroyed(), AttackRefusal::DefenderDestroyed),
             (attacker.engaged_stands == Some(0) && !sides[0].is_destroyed(), AttackRefusal::NotEngaged),

@@ -1,6 +1,9 @@
 //! A regiment as army builders store it, laid out as the members of [`Regiment`](super::regiment::Regiment).
 
 use std::borrow::Cow;
+use std::sync::LazyLock;
+
+use rustc_hash::FxHashMap;
 
 use super::line::LINE;
 use super::rule_table::Rule;
@@ -35,6 +38,30 @@ const ALIASES: &[(&str, &str)] = &[
     ("cls", "class"), ("currentstands", "stands"), ("extraattacks", "extra_strikes"),
 ];
 
+/// What a key stands for, where it is not a field.
+#[derive(Clone, Copy)]
+enum Role {
+    Group,
+    RuleList,
+    RuleNumber,
+    RuleFlag,
+    Extra,
+    Alias(&'static str),
+}
+
+static ROLES: LazyLock<FxHashMap<&str, Role>> = LazyLock::new(|| {
+    let lists = [
+        (GROUPS, Role::Group),
+        (RULE_LISTS, Role::RuleList),
+        (RULE_NUMBERS, Role::RuleNumber),
+        (RULE_FLAGS, Role::RuleFlag),
+        (REROLL_SETTINGS, Role::Extra),
+        (EXTRAS, Role::Extra),
+    ];
+    let listed = lists.into_iter().flat_map(|(keys, role)| keys.iter().map(move |&key| (key, role)));
+    listed.chain(ALIASES.iter().map(|&(key, field)| (key, Role::Alias(field)))).collect()
+});
+
 #[derive(Default)]
 struct Sorted<'a> {
     members: Vec<Member<'a>>,
@@ -45,38 +72,37 @@ struct Sorted<'a> {
 
 fn members(object: &[(Text, Json)]) -> Vec<Member<'_>> {
     let mut sorted = Sorted { members: Vec::with_capacity(16), ..Sorted::default() };
+    let folded: Vec<Text> = object.iter().map(|(key, _)| fold(key)).collect();
     let has_current_stands =
-        object.iter().any(|(key, value)| key.len() > 12 && !is_blank(value) && fold(key) == "currentstands");
-    for (key, value) in object {
-        let (folded, here) = (fold(key), Spot::Key(key));
-        let folded = folded.as_str();
-        let is = |keys: &[&str]| keys.contains(&folded);
-        match value {
-            Json::Object(group) if is(GROUPS) => {
+        folded.iter().zip(object).any(|(key, (_, value))| key == "currentstands" && !is_blank(value));
+    for (folded, (key, value)) in folded.iter().zip(object) {
+        let here = Spot::Key(key);
+        match (ROLES.get(folded.as_str()), value) {
+            (Some(Role::Group), Json::Object(group)) => {
                 for (inner, value) in group {
-                    sorted.member(&fold(inner), inner, value, Some(Spot::InGroup(key, inner)));
+                    sorted.member(ROLES.get(fold(inner).as_str()), inner, value, Some(Spot::InGroup(key, inner)));
                 }
             }
-            Json::List(items) if is(RULE_LISTS) => {
+            (Some(Role::RuleList), Json::List(items)) => {
                 items.iter().enumerate().for_each(|(index, item)| sorted.rule(item, Spot::InList(key, index)));
             }
-            _ if is_blank(value) && [RULE_LISTS, RULE_NUMBERS, RULE_FLAGS, &["currentstands"]].into_iter().any(is) => {}
-            _ if is(RULE_LISTS) => sorted.rule(value, here),
-            _ if is(RULE_NUMBERS) => match number(value) {
+            (Some(Role::RuleList | Role::RuleNumber | Role::RuleFlag | Role::Alias("stands")), _)
+                if is_blank(value) => {}
+            (Some(Role::RuleList), _) => sorted.rule(value, here),
+            (Some(Role::RuleNumber), _) => match number(value) {
                 Some(0.0) => {}
                 _ => sorted.rule(&format!("{key} ({})", written(value)).into(), here),
             },
-            _ if is(RULE_FLAGS) => match flag(value) {
+            (Some(Role::RuleFlag), _) => match flag(value) {
                 Some(false) => {}
                 Some(true) => sorted.rule(&key.as_str().into(), here),
                 None => sorted.rule(&format!("{key} ({value})").into(), here),
             },
-            Json::Object(extras) if folded == "extras" => sorted.extras.extend_from_slice(extras),
+            (Some(Role::Extra), _) => sorted.extras.push((key.clone(), value.clone())),
+            (_, Json::Object(extras)) if folded == "extras" => sorted.extras.extend_from_slice(extras),
             // Beside `currentStands`, `stands` is the size that the regiment was bought at.
-            _ if is(EXTRAS) || is(REROLL_SETTINGS) || (has_current_stands && folded == "stands") => {
-                sorted.extras.push((key.clone(), value.clone()));
-            }
-            _ => sorted.member(folded, key, value, None),
+            _ if folded == "stands" && has_current_stands => sorted.extras.push((key.clone(), value.clone())),
+            (role, _) => sorted.member(role, key, value, None),
         }
     }
     let Sorted { mut members, rules, rules_written, extras } = sorted;
@@ -87,8 +113,8 @@ fn members(object: &[(Text, Json)]) -> Vec<Member<'_>> {
 }
 
 impl<'a> Sorted<'a> {
-    fn member(&mut self, folded: &str, key: &'a str, value: &'a Json, in_group: Option<Spot<'a>>) {
-        let alias = ALIASES.iter().find(|(alias, _)| *alias == folded).map(|&(_, name)| name);
+    fn member(&mut self, role: Option<&Role>, key: &'a str, value: &'a Json, in_group: Option<Spot<'a>>) {
+        let alias = if let Some(&Role::Alias(field)) = role { Some(field) } else { None };
         let written = in_group.or(alias.map(|_| Spot::Key(key)));
         self.members.push(Member { written, ..Member::new(alias.unwrap_or(key), Cow::Borrowed(value)) });
     }

@@ -132,7 +132,7 @@ impl Morale {
             (rerolls && face <= need).then_some(Reroll::Each(because)).or(shamed(self.declined_duel, face))
         });
         let passes = dice.pool(&die, wounds, 0, || {
-            let subject = format!("{}, needing", count(wounds, "morale test"));
+            let subject = count(wounds, "morale test") + ", needing";
             let mut entry = Entry::against("morale", self.side, subject, &self.target(condition));
             let notes = [
                 (condition.broken).then(|| ", no size bonus while broken".into()),

@@ -8,10 +8,11 @@ use super::action::Action;
 use super::assault::{Assault, SEVERAL_TARGETS};
 use super::edition::Edition;
 use super::melee::MeleeInput;
-use super::refusal::{AttackRefusal, those};
+use super::refusal::AttackRefusal;
 use super::rule_table::Rule;
 use crate::engine::{Column, Flow, Procedure};
 use crate::games::definition::Definition;
+use crate::games::verdict::among;
 use crate::input::{Findings, Layout};
 
 pub struct Overrun(Assault);
@@ -35,7 +36,7 @@ impl Definition for Overrun {
     fn check(input: &mut MeleeInput, edition: &Arc<Edition>, findings: &mut Findings) -> Option<Self> {
         input.attacker.charged = true;
         let mut assault = input.check(Action::Impact, edition, findings)?;
-        assault.refusals.extend(those([
+        assault.refusals.extend(among([
             (!assault.attacker.rules.has(Rule::Overrun), AttackRefusal::LacksRule),
             (
                 assault.attacks.iter().any(|attack| !attack.damage.defender.is_broken()),

@@ -9,13 +9,12 @@ use utoipa::ToSchema;
 use super::action::Action;
 use super::edition::Edition;
 use super::morale::{clamped, resolve, shamed};
-use super::refusal::those;
 use super::regiment::{REGIMENT_AFTER, Regiment};
 use super::rule_table::Rule;
 use super::special_rules::SpecialRules;
 use crate::engine::{Column, Dice, Die, Entry, Field, Flow, Procedure, Reading, Step, Target, d};
 use crate::games::definition::Definition;
-use crate::games::verdict::{ALLOWED, judge, reasons, refusal};
+use crate::games::verdict::{ALLOWED, among, judge, reasons, refusal};
 use crate::input::{Findings, Layout};
 
 const SIDE: &str = "regiment";
@@ -33,7 +32,7 @@ pub struct RallyInput {
     enemy: Option<Regiment>,
 }
 
-#[derive(Clone, Serialize, ToSchema, strum::Display)]
+#[derive(Clone, PartialEq, Serialize, ToSchema, strum::Display)]
 #[serde(rename_all = "snake_case")]
 enum RallyRefusal {
     #[strum(to_string = "the regiment is destroyed")]
@@ -79,13 +78,13 @@ impl Definition for Rally {
         let rules = regiment.rules.acting_in(Action::Rally);
         let fearsome = enemy.is_some_and(|enemy| enemy.rules.has(Rule::Fearsome));
         let unafraid = rules.first_of(&[Rule::Fearless, Rule::Bravery]).filter(|_| fearsome);
-        let tests = those([
+        let tests = among([
             (fearsome && unafraid.is_none(), ("Fearsome", "Fearsome")),
             (in_combat && edition.combat_rally_test, ("Combat Rally", "combat_rally_test")),
         ]);
         let resolve = if tests.is_empty() { Ok(0) } else { resolve(&regiment, findings)? };
         let destroyed = regiment.is_destroyed();
-        let refusals = those([
+        let refusals = among([
             (destroyed, RallyRefusal::Destroyed),
             (!destroyed && !regiment.is_broken(), RallyRefusal::NotBroken),
         ]);

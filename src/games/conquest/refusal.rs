@@ -6,6 +6,7 @@ use utoipa::ToSchema;
 use super::action::{Action, Matchup};
 use super::rule_table::Rule;
 use super::strikes::has_impact;
+use crate::games::verdict::among;
 use crate::input::Findings;
 
 #[derive(Clone, Copy, PartialEq, Serialize, ToSchema, strum::Display)]
@@ -37,11 +38,6 @@ pub enum AttackRefusal {
     BrokenCannotDecline,
 }
 
-/// The reasons whose conditions hold.
-pub fn those<R>(reasons: impl IntoIterator<Item = (bool, R)>) -> Vec<R> {
-    reasons.into_iter().filter_map(|(holds, reason)| holds.then_some(reason)).collect()
-}
-
 /// What forbids a matchup's action, from the two regiments alone.
 pub fn refusals(matchup: &Matchup, findings: &mut Findings) -> Vec<AttackRefusal> {
     let Matchup { action, attacker, defender, attacking: rules, .. } = matchup;
@@ -52,7 +48,7 @@ pub fn refusals(matchup: &Matchup, findings: &mut Findings) -> Vec<AttackRefusal
         _ => None,
     };
     let apart = attacker.profile.engaged_stands == Some(0) && !attacker.is_destroyed();
-    those([
+    among([
         (attacker.is_destroyed(), AttackRefusal::AttackerDestroyed),
         (defender.is_destroyed(), AttackRefusal::DefenderDestroyed),
         (apart && !matches!(action, Action::Volley | Action::Duel), AttackRefusal::NotEngaged),

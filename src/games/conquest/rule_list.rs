@@ -62,14 +62,14 @@ struct Barrage {
 
 impl List {
     fn take(&mut self, text: &str, at: &dyn Fn() -> String, findings: &mut Findings) -> Result<(), String> {
-        if text.chars().count() > LONGEST_RULE {
+        if text.len() > LONGEST_RULE && text.chars().count() > LONGEST_RULE {
             return Err(too_long());
         }
         if !brackets_match(text) {
             return Err(format!("A bracket in {} has no partner. Add it.", quote(text)));
         }
         let parsed = RuleText::new(text);
-        let kept = |name: &str| format!("{name} {}", parsed.rest).trim_end().to_owned();
+        let kept = |name: &str| if parsed.rest.is_empty() { name.into() } else { [name, " ", parsed.rest].concat() };
         let unreadable = |cure| format!("{} cannot be read. {cure}", quote(text));
         let spelt = match parsed.known() {
             Some(Known::Rule(Rule::Barrage)) if !self.in_bracket => {
@@ -187,7 +187,7 @@ impl List {
                 Item::Applied(Applied { rule, highest, added, word }) => {
                     let first = texts.len();
                     let arguments = [highest.map(|x| x.to_string()), word.clone(), added.map(|x| format!("+{x}"))];
-                    texts.extend(arguments.into_iter().flatten().map(|x| format!("{} ({x})", rule.row().name)));
+                    texts.extend(arguments.into_iter().flatten().map(|x| [rule.row().name, " (", &x, ")"].concat()));
                     if let Some(barrage) = self.barrage.as_ref().filter(|_| *rule == Rule::Barrage) {
                         texts[first] += &format!(" ({})", barrage.spelt);
                     }

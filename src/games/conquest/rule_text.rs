@@ -86,7 +86,7 @@ impl<'a> RuleText<'a> {
     }
 
     pub fn is_chant(&self) -> bool {
-        fold(self.rest).ends_with("chant")
+        !self.rest.is_empty() && fold(self.rest).ends_with("chant")
     }
 
     pub fn argument(&self) -> Argument<'a> {

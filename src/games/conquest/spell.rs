@@ -11,7 +11,6 @@ use super::checked::Checked;
 use super::count::Count;
 use super::damage::{DAMAGE, Damage};
 use super::edition::Edition;
-use super::refusal::those;
 use super::regiment::{Facing, Regiment, Type};
 use super::rule_table::Rule;
 use super::special_rules::SpecialRules;
@@ -19,7 +18,7 @@ use super::to_hit::Hits;
 use crate::engine::{Column, Dice, Entry, Field, Flow, Procedure, Reading, Step, Target, columns, d};
 use crate::games::definition::Definition;
 use crate::games::inches::Inches;
-use crate::games::verdict::{ALLOWED, judge, reasons, refusal};
+use crate::games::verdict::{ALLOWED, among, judge, reasons, refusal};
 use crate::input::{Findings, Layout, NoticeCode};
 use crate::words::count;
 
@@ -85,7 +84,7 @@ enum Calling {
     Priest,
 }
 
-#[derive(Clone, Serialize, ToSchema, strum::Display)]
+#[derive(Clone, PartialEq, Serialize, ToSchema, strum::Display)]
 #[serde(rename_all = "snake_case")]
 enum SpellRefusal {
     #[strum(to_string = "the caster is destroyed")]
@@ -174,7 +173,7 @@ impl Definition for Spell {
             damage = Some(Damage::check(&matchup, spell.causes_morale, findings)?);
         }
         Some(Self {
-            refusals: those([
+            refusals: among([
                 (caster.is_destroyed(), SpellRefusal::CasterDestroyed),
                 (target.as_ref().is_some_and(Checked::is_destroyed), SpellRefusal::TargetDestroyed),
                 (calling.is_none(), SpellRefusal::NotACaster),
@@ -187,7 +186,7 @@ impl Definition for Spell {
             loose: has(Rule::LooseFormation),
             damage,
             rules: caster.rules.acting_in(Action::Spell),
-            relies_on: those([(spell.scaling, "spell_scaling"), (interferes, "interference"), (devout, "Devout")]),
+            relies_on: among([(spell.scaling, "spell_scaling"), (interferes, "interference"), (devout, "Devout")]),
         })
     }
 }

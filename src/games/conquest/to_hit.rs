@@ -179,7 +179,7 @@ impl ToHit {
     }
 
     fn entry(&self, attacks: &Count) -> Entry {
-        let subject = format!("{}, needing", count(attacks.total, attacks.noun));
+        let subject = count(attacks.total, attacks.noun) + ", needing";
         let mut entry = Entry::against("to_hit", self.side, subject, &self.target);
         let notes = [
             self.uninspired.map(|why| format!(", not Inspired ({why})")),

@@ -11,7 +11,7 @@ use super::assault::{Assault, ONE_TARGET};
 use super::attack::Attack;
 use super::damage::Damage;
 use super::edition::{ArcingFire, Edition};
-use super::refusal::{AttackRefusal, refusals, those};
+use super::refusal::{AttackRefusal, refusals};
 use super::regiment::{Facing, Regiment};
 use super::rule_table::Rule;
 use super::shots::Shots;
@@ -19,6 +19,7 @@ use super::to_hit::{Bonus, ToHit};
 use crate::engine::{Column, Entry, Flow, Procedure, Target};
 use crate::games::definition::Definition;
 use crate::games::inches::Inches;
+use crate::games::verdict::among;
 use crate::input::{Findings, Layout, NoticeCode};
 
 const MURDEROUS_RANGE: f64 = 12.0;
@@ -104,7 +105,7 @@ impl Definition for Volley {
 
         let too_far = input.distance.zip(rules.range).is_some_and(|(distance, range)| distance.0 > range.0);
         let mut against = refusals(&matchup, findings);
-        against.extend(those([
+        against.extend(among([
             (too_far, AttackRefusal::OutOfRange),
             (!input.line_of_sight && !arcing, AttackRefusal::NoLineOfSight),
         ]));
@@ -118,7 +119,7 @@ impl Definition for Volley {
             murderous.then(|| "; Murderous Volley causes morale tests".into()),
         ];
         let opening = Some(Entry::new("range", SIDES[0], notes.into_iter().flatten().collect::<String>()));
-        let relies_on = those([(obscured.is_some(), "obscured_shots"), (!murderous, "no_morale_in_volleys")]);
+        let relies_on = among([(obscured.is_some(), "obscured_shots"), (!murderous, "no_morale_in_volleys")]);
         let attacks = vec![Attack::new(&matchup, shots, Some(to_hit), damage?)];
         Some(Self(Assault { attacker, refusals: against, opening, relies_on, attacks, hits_back: None }))
     }

@@ -6,16 +6,18 @@ use super::formula::{Eval, Expr, Fixed, Formula, Sentence, Slots, Worked};
 use super::kind::Kind;
 use super::value::Val;
 use crate::input::{Findings, pointer};
-use crate::words::spaced;
+use crate::words::{sentence, spaced};
 
 /// `on = 3` is short for `from = 3, to = 3`.
 pub const BOUNDS: [&str; 3] = ["from", "to", "on"];
-pub const ANY_TOTAL: RangeInclusive<i32> = -1_000_000_000..=1_000_000_000;
+const ANY_TOTAL: RangeInclusive<i32> = -1_000_000_000..=1_000_000_000;
 
 /// A step's use of a chart.
 #[derive(Clone)]
 pub struct LookUp {
     pub chart: Formula,
+    /// A row, without its bounds.
+    pub row: Kind,
     pub by: Formula,
     /// The number of dice and their sides, where the parameters alone say all that can be looked up.
     pub plain_roll: Option<[Formula; 2]>,
@@ -63,8 +65,8 @@ impl LookUp {
             (None, Some(to)) => format!(" ({to} or less)"),
             (None, None) => String::new(),
         };
-        let found = Sentence::words(row, &columns(&self.chart.kind).unwrap_or(Kind::Any));
-        format!("{number} on the {}{run}: {found}", spaced(title(&self.chart.expr, eval).as_str()))
+        let found = Sentence::words(row, &self.row);
+        sentence!("{number} on the {}{run}: {found}", spaced(title(&self.chart.expr, eval).as_str()))
     }
 
     /// Checks each chart that this step might use. `at` points to the parameters.

@@ -39,7 +39,9 @@ impl Known {
 pub fn prepare(plan: &Arc<Plan>, input: &Json, parameters: &Parameters, findings: &mut Findings) -> Option<Prepared> {
     let given = plan.shape.canonical(input, INPUT, findings)?;
     let parameters: &Vec<Fixed> = parameters.downcast_ref().expect("a ruleset's parameters are its own script's");
-    let (mut known, mut understood) = (Known { fixed: parameters.clone(), cost: 0 }, Vec::new());
+    let mut fixed = Vec::with_capacity(parameters.len() + plan.inputs.len() + plan.definitions.len());
+    fixed.extend_from_slice(parameters);
+    let (mut known, mut understood) = (Known { fixed, cost: 0 }, Vec::with_capacity(plan.inputs.len()));
     for input in &plan.inputs {
         let fixed = match (given.get(input.name), &input.default_from) {
             (None, Some(default)) => known.formula(default),

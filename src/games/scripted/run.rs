@@ -13,6 +13,9 @@ use crate::engine::{self, Dice, Entry, Field, Flow, Halt, Log, Procedure, Stop};
 use crate::games::verdict::{ALLOWED, refusal};
 use crate::words::{capital, list, spaced};
 
+/// For the values that a step sets. The solver's states are many, so only a roll's has it.
+const ROOM: usize = 24;
+
 /// Why a step has no next state.
 pub enum Stumble {
     Stop(Stop),
@@ -64,12 +67,12 @@ impl Procedure for Run {
             flow = runner.require(flow, output).show(field(output), |slots| value(output, slots));
         }
         if runner.rolling && runner.said.entries().is_empty() {
-            flow = flow.step(|slots, dice| {
+            flow = flow.visit(|slots, dice| {
                 let fields = plan.outputs.iter().map(|output| (output.name, slots.get(output.slot), &output.kind));
                 let words = list(
                     fields.map(|(name, value, kind)| format!("{} {}", spaced(name), Sentence::words(value, kind))),
                 );
-                runner.say(("outcome", plan.side), format!("Outcome: {words}"), dice).map(|()| slots.clone())
+                runner.say(("outcome", plan.side), format!("Outcome: {words}"), dice)
             });
         }
         flow.summarise(|_, _| runner.said.entries().last().cloned().unwrap_or_default());
@@ -85,7 +88,7 @@ impl Runner<'_> {
         dice: &mut Dice,
         job: impl FnOnce(&mut Eval, &mut Dice) -> Tried<T>,
     ) -> engine::Step<(T, Slots)> {
-        let mut eval = Eval::new(&self.run.fixed, slots.clone());
+        let mut eval = Eval::new(&self.run.fixed, slots.with_room(if self.rolling { ROOM } else { 0 }));
         let result = job(&mut eval, dice).map_err(|stumble| match stumble {
             Stumble::Stop(stop) => stop,
             Stumble::Formula(why) => Halt::Script { step: name, why }.into(),
@@ -236,14 +239,10 @@ impl Runner<'_> {
         if !output.required {
             return flow;
         }
-        flow.step(|slots, dice| {
+        flow.visit(|slots, dice| {
             dice.spend(slots.weight())?;
             let why = || format!("`{}` is required, but the steps can end without setting it", output.name);
-            if slots.has(output.slot) {
-                Ok(slots.clone())
-            } else {
-                Err(Halt::Script { step: "outcome", why: why() }.into())
-            }
+            if slots.has(output.slot) { Ok(()) } else { Err(Halt::Script { step: "outcome", why: why() }.into()) }
         })
     }
 }

@@ -147,7 +147,7 @@ impl Steps<'_, '_> {
         let plain_roll = plain.map(|roll| [roll.dice.clone(), roll.sides.clone()]);
         let plain_roll = plain_roll.filter(|both| both.iter().all(|formula| formula.reads_only(self.parameters)));
         let mut slots = Vec::new();
-        for (column, kind) in columns {
+        for (column, kind) in columns.iter().cloned() {
             let slot = self.scope.slot();
             let (_, results) = self.scope.steps.last_mut()?;
             if results.iter().any(|(result, ..)| *result == column) {
@@ -160,7 +160,7 @@ impl Steps<'_, '_> {
             results.push((Arc::clone(&column), slot, kind));
             slots.push((column, slot));
         }
-        let look_up = LookUp { chart, by, plain_roll };
+        let look_up = LookUp { chart, row: Kind::Group(columns), by, plain_roll };
         self.look_ups.push(look_up.clone());
         Some((look_up, slots))
     }

@@ -7,7 +7,7 @@ use super::roll::{Gives, MOST_COUNTS, Modifier, Roll};
 use super::run::{Stumble, Tried};
 use super::value::Val;
 use crate::engine::{Dice, Die, Entry, Halt, LARGEST_POOL, Reading, Reroll, Tally, Target, d};
-use crate::words::{count, list};
+use crate::words::{count, list, sentence};
 
 /// Fifty modifiers of this size still fit the engine's numbers.
 const ANY: std::ops::RangeInclusive<i32> = -1_000_000..=1_000_000;
@@ -174,7 +174,7 @@ impl Roll {
     }
 
     fn entry(&self, throw: &Throw, step: &'static str, side: &'static str) -> Entry {
-        let subject = format!("{}, {}d{}", self.label, throw.dice, throw.sides);
+        let subject = sentence!("{}, {}d{}", self.label, throw.dice, throw.sides);
         let mut entry = match (&throw.target, &self.test) {
             (Some(target), Some(test)) if test.each => Entry::against(step, side, subject + ", each needing", target),
             (Some(target), _) => Entry::against(step, side, subject + ", needing", target),
@@ -191,7 +191,7 @@ impl Roll {
     fn words(&self, throw: &Throw, heap: &Heap) -> String {
         let faces = heap.faces.as_deref().unwrap_or_default();
         let verb = if throw.faces.iter().any(|face| face.0) { "after any re-rolls it has" } else { "rolled" };
-        let mut words = format!("{verb} {}", list(faces));
+        let mut words = sentence!("{verb} {}", list(faces));
         if let Some((_, highest, kept)) = heap.kept.as_ref().filter(|_| self.keep.is_some()) {
             words += &format!(", keeping the {} {}", if *highest { "highest" } else { "lowest" }, kept.len());
         }

@@ -32,20 +32,27 @@ impl Val {
         if let Self::List(items) = self { items } else { &[] }
     }
 
+    fn parts(&self) -> &[(Arc<str>, Val)] {
+        if let Self::Group(parts) = self { parts } else { &[] }
+    }
+
     /// A group's part. Anything else has none.
     pub fn get(&self, name: &str) -> &Val {
-        let parts = if let Self::Group(parts) = self { &parts[..] } else { &[] };
-        parts.iter().find(|(key, _)| **key == *name).map_or(&Val::None, |(_, part)| part)
+        self.parts().iter().find(|(key, _)| **key == *name).map_or(&Val::None, |(_, part)| part)
     }
 
     /// How much work it is to compare or to hash.
+    #[inline]
     pub fn weight(&self) -> usize {
         match self {
             Self::Text(text) => 1 + text.len() / 32,
-            Self::List(items) => 1 + items.iter().map(Self::weight).sum::<usize>(),
-            Self::Group(parts) => 1 + parts.iter().map(|(_, part)| part.weight()).sum::<usize>(),
+            Self::List(_) | Self::Group(_) => 1 + self.weight_of_parts(),
             _ => 1,
         }
+    }
+
+    fn weight_of_parts(&self) -> usize {
+        self.items().iter().chain(self.parts().iter().map(|(_, part)| part)).map(Self::weight).sum()
     }
 }
 

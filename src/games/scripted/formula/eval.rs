@@ -34,7 +34,7 @@ impl Slots {
     }
 
     pub fn has(&self, slot: Slot) -> bool {
-        *self.get(slot) != Val::None
+        !matches!(self.get(slot), Val::None)
     }
 
     pub fn set(&mut self, slot: Slot, value: Val) {
@@ -44,6 +44,13 @@ impl Slots {
             (Err(_), Val::None) => {}
             (Err(at), value) => self.0.insert(at, (slot, value)),
         }
+    }
+
+    /// A copy with room for `more` values.
+    pub fn with_room(&self, more: usize) -> Self {
+        let mut held = Vec::with_capacity(self.0.len() + more);
+        held.extend_from_slice(&self.0);
+        Self(held)
     }
 
     pub fn retain(&mut self, keep: impl Fn(Slot) -> bool) {
@@ -108,8 +115,11 @@ impl<'a> Eval<'a> {
             Expr::Const(value) => value.clone(),
             Expr::Fixed(at) => {
                 let Fixed { value, relies_on } = &self.fixed[*at];
-                let new = relies_on.iter().filter(|name| !self.relied_on.contains(name));
-                self.relied_on.extend(new.collect::<Vec<_>>());
+                for name in relies_on {
+                    if !self.relied_on.contains(name) {
+                        self.relied_on.push(name);
+                    }
+                }
                 value.clone()?
             }
             Expr::Slot(slot) => self.slots.get(*slot).clone(),
@@ -185,6 +195,9 @@ pub fn apply(op: Op, left: &Val, right: &Val) -> Worked<Val> {
 
 /// Lengths are typed as decimals, which binary fractions just miss: 0.1 + 0.2 must be 0.3. A true third is left alone.
 fn tidy(number: f64) -> f64 {
+    if number == number as i64 as f64 {
+        return number;
+    }
     let decimal = (number * 1e9).round() / 1e9;
-    if number.fract() != 0.0 && (decimal - number).abs() <= 1e-13 * number.abs().max(10.0) { decimal } else { number }
+    if (decimal - number).abs() <= 1e-13 * number.abs().max(10.0) { decimal } else { number }
 }
