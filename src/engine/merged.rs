@@ -6,10 +6,10 @@ use rustc_hash::FxBuildHasher;
 
 use super::{Halt, State};
 
-/// With the table's limit in the solver, this bounds the memory of a solve, as the budget bounds its time.
+/// This bounds the memory of a solve's states, as the budget bounds its time.
 const MOST_BYTES: usize = 20 << 20;
 /// Up to this many are searched one by one, so a roll, which has one state, never hashes.
-const FEW: usize = 4;
+const FEW: usize = 3;
 const VACANT: u32 = u32::MAX;
 
 /// States stay in the order in which they came, so sums are taken in the same order on every run.
@@ -25,14 +25,14 @@ impl<S: State> Merged<S> {
         Self { states: Vec::with_capacity(expected), index: Vec::new() }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn add(&mut self, state: S, chance: f64) {
         let place = self.place(state);
         self.states[place].1 += chance;
     }
 
     /// Where `state` stands in `states`. A new one joins with no chance.
-    #[inline]
+    #[inline(always)]
     pub fn place(&mut self, state: S) -> usize {
         let next = self.states.len();
         if next <= FEW {
@@ -56,7 +56,7 @@ impl<S: State> Merged<S> {
     #[cold]
     fn reindex(&mut self) {
         // Small ones grow in long strides, which saves more time than it costs memory.
-        let room = if self.states.len() < 4096 { 8 * self.states.len() } else { 2 * self.states.len() };
+        let room = if self.states.len() < 1024 { 16 * self.states.len() } else { 2 * self.states.len() };
         self.index = vec![VACANT; (2 * room).next_power_of_two()];
         self.states.reserve_exact(self.index.len() / 2 - self.states.len());
         for (place, (state, _)) in self.states.iter().enumerate() {

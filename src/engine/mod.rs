@@ -2,13 +2,16 @@
 //! the same steps over every way that the dice can fall.
 
 mod budget;
+mod call;
 mod die;
 mod driver;
 mod field;
 mod flow;
+mod growth;
 mod merged;
 mod odds;
 mod outcome;
+mod report;
 mod roller;
 mod solver;
 mod table;
@@ -19,10 +22,11 @@ mod trail;
 mod weights;
 
 pub use budget::{Budget, LARGEST_POOL};
+pub use call::Solved;
 pub use die::{Die, Reading, Reroll, Tally, d};
 pub use driver::{Dice, Log, Procedure, roll, solve};
 pub use field::{Column, Field, columns, outcome_schema};
-pub use flow::{Flow, Solved};
+pub use flow::Flow;
 pub use odds::{Chance, Distribution, Luck};
 pub use outcome::Outcome;
 pub use roller::Needed;

@@ -2,22 +2,17 @@
 //!
 //! A step runs once for each combination of its pools' answers. `path` is an odometer over those answers.
 
-use std::any::{Any, TypeId};
+use std::any::Any;
 use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
-
-use super::table::{Pools, Table};
+use super::growth::Growth;
+use super::merged::Merged;
+use super::table::{Cache, Table};
 use super::weights::Weights;
-use super::{Budget, Die, Distribution, Halt, NEGLIGIBLE, Step, Stop, Tally};
-
-/// Bounds the memory of a solve's tables.
-const MOST_TABLE_ENTRIES: usize = 1_500_000;
+use super::{Budget, Die, Distribution, Halt, NEGLIGIBLE, State, Step, Stop, Tally};
 
 /// Finding a table takes about as long as this many plain units.
 const LOOKUP: usize = 4;
-
-type Cache<V, T> = FxHashMap<Weights<V>, Pools<V, T>>;
 
 /// The answer that one `pool` call of the running step gives on this run.
 struct Choice {
@@ -28,8 +23,7 @@ struct Choice {
 
 pub struct Solver<'a> {
     budget: &'a mut Budget,
-    caches: FxHashMap<TypeId, Box<dyn Any>>,
-    room: usize,
+    cache: Cache,
     path: Vec<Choice>,
     depth: usize,
     chance: f64,
@@ -40,14 +34,13 @@ pub struct Solver<'a> {
 impl<'a> Solver<'a> {
     pub fn new(fields: &[&'static str], budget: &'a mut Budget) -> Self {
         let wanted = fields.iter().map(|&field| (field, None)).collect();
-        let (caches, path) = Default::default();
-        Self { budget, caches, room: MOST_TABLE_ENTRIES, path, depth: 0, chance: 1.0, wanted }
+        Self { budget, cache: Cache::new(), path: Vec::new(), depth: 0, chance: 1.0, wanted }
     }
 
-    /// Charges for `count` states. A large one costs more to copy and to hash.
+    /// Charges for `count` states.
     #[inline]
     pub fn charge<S>(&mut self, count: usize) -> Result<(), Halt> {
-        self.budget.spend_work(count * (1 + size_of::<S>() / 32))
+        self.budget.spend_work(count * units::<S>())
     }
 
     /// Starts a run of a step on a state that has this chance.
@@ -100,18 +93,46 @@ impl<'a> Solver<'a> {
     #[inline(never)]
     fn choose<D: Die, T: Tally<D::Value>>(&mut self, die: &D, count: usize, start: T) -> Step<()> {
         self.budget.spend_work(LOOKUP)?;
-        let cache = self.caches.entry(TypeId::of::<Cache<D::Value, T>>());
-        let cache = cache.or_insert_with(|| Box::<Cache<D::Value, T>>::default());
-        let cache: &mut Cache<D::Value, T> = cache.downcast_mut().expect("a cache is filed under its own type");
-        let pools = cache.entry(Weights::of(die)).or_insert_with_key(|die| Pools::new(die.clone()));
-        let table = pools.table(start, count, self.budget, &mut self.room)?;
+        let table = self.cache.pools(die).table(start, count, self.budget)?;
         self.path.push(Choice { at: 0, len: table.len(), table });
         Ok(())
     }
 
-    /// Rolls every state's pool at once. Each has a count, a starting tally and a chance.
-    pub fn pour<D: Die, T: Tally<D::Value>>(&mut self, die: &D, pools: Vec<(i32, T, f64)>) -> Result<Table<T>, Halt> {
-        self.charge::<T>(pools.len())?;
-        Pools::new(Weights::of(die)).pour(pools, self.budget, MOST_TABLE_ENTRIES)
+    /// Joins each state with each answer of its pool.
+    pub fn join<S, D: Die, T: Tally<D::Value>, N: State>(
+        &mut self,
+        die: &D,
+        states: &[(S, f64)],
+        pool: impl Fn(&S) -> (i32, T),
+        join: impl Fn(&S, &T) -> N,
+    ) -> Result<Vec<(N, f64)>, Halt> {
+        let (mut pools, mut after) = (self.cache.pools(die), Merged::new(states.len()));
+        for (state, chance) in states {
+            let (count, start) = pool(state);
+            let table = pools.table(start, count.max(0) as usize, self.budget)?;
+            let likely = table.iter().take_while(|(_, p)| chance * p >= NEGLIGIBLE);
+            let joins = likely.map(|(tally, p)| after.add(join(state, tally), chance * p)).count();
+            self.budget.spend_work((2 + joins) * units::<N>())?;
+            after.fits()?;
+        }
+        Ok(after.states)
     }
+
+    /// Rolls every state's pool at once.
+    pub fn pour<S, D: Die, T: Tally<D::Value>>(
+        &mut self,
+        die: &D,
+        states: &[(S, f64)],
+        pool: impl Fn(&S) -> (i32, T),
+    ) -> Result<Table<T>, Halt> {
+        self.charge::<T>(states.len())?;
+        let pools = states.iter().map(|(state, chance)| (pool(state), *chance));
+        Growth::new(Weights::of(die))
+            .pour(pools.map(|((count, start), chance)| (count, start, chance)).collect(), self.budget)
+    }
+}
+
+/// A large state costs more to copy and to hash.
+const fn units<S>() -> usize {
+    1 + size_of::<S>() / 32
 }

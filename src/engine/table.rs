@@ -1,163 +1,77 @@
-//! The chances of a pool, as it grows die by die.
+//! The answers of pools, kept for the length of a solve. Equal dice share them.
 
+use std::any::{Any, TypeId};
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::merged::{Merged, fits};
+use super::growth::{Growth, MOST_ENTRIES, Spread};
 use super::weights::Weights;
-use super::{Budget, Halt, NEGLIGIBLE, State, Tally};
+use super::{Budget, Die, Halt, State, Tally};
+
+/// Each kind of die holds about as much memory before its first table.
+const ENTRIES_A_DIE: usize = 128;
 
 /// A pool's answers, likeliest first, so that a walk can stop at the first negligible one.
 pub type Table<T> = Vec<(T, f64)>;
 
-/// Tallies with their chances, each tally by its number.
-type Spread = Vec<(u32, f64)>;
-
-const UNKNOWN: u32 = u32::MAX;
-/// The tallies that an ordinary pool stays within.
-const USUAL: usize = 64;
-
-/// The pools of one die. A rule's `Tally::add` runs once for each tally and way; after that a die is only arithmetic.
-pub struct Pools<V, T> {
-    die: Weights<V>,
-    /// Each tally so far, with whether the single re-roll is spent. Its place is its number.
-    tallies: Merged<(T, bool)>,
-    graph: Graph,
-    by_start: FxHashMap<u32, Counts<T>>,
+pub struct Cache {
+    by_type: FxHashMap<TypeId, Box<dyn Any>>,
+    /// The entries that may still be kept.
+    room: usize,
 }
 
-/// Where one more die leads from each numbered tally.
-struct Graph {
-    /// The chance of each way, before the single re-roll is spent and after.
-    chances: [Vec<f64>; 2],
-    /// For each tally: where its run in `leads` starts, if it has one yet, and whether the re-roll is spent.
-    runs: Vec<(u32, bool)>,
-    leads: Vec<u32>,
-    /// For each tally, its chance in the spread that is being made. All 0 between two dice.
-    sums: Vec<f64>,
-    /// The tallies in that spread. It has a place for each, and one to spare.
-    reached: Vec<u32>,
-}
+type ByDie<V, T> = FxHashMap<Weights<V>, (Growth<V, T>, ByStart<T>)>;
+type ByStart<T> = FxHashMap<u32, ByCount<T>>;
 
-/// The pools of one starting tally, for each number of dice so far.
-struct Counts<T> {
-    last: Spread,
+/// The pools of one die and one starting tally, for each number of dice so far.
+struct ByCount<T> {
     earlier: Vec<Spread>,
+    last: Spread,
+    /// Those that were asked for.
     tables: Vec<Option<Rc<Table<T>>>>,
 }
 
-impl<V: State, T: Tally<V>> Pools<V, T> {
-    pub fn new(die: Weights<V>) -> Self {
-        let chances = [0, 1].map(|spent| die.ways[spent].iter().map(|way| die.chance(way)).collect());
-        let (runs, leads) = (Vec::with_capacity(USUAL), Vec::with_capacity(2 * USUAL));
-        let graph = Graph { chances, runs, leads, sums: Vec::new(), reached: Vec::new() };
-        Self { die, tallies: Merged::new(USUAL), graph, by_start: FxHashMap::default() }
+/// The pools of one die.
+pub struct Pools<'c, V, T> {
+    growth: &'c mut Growth<V, T>,
+    by_start: &'c mut ByStart<T>,
+    room: &'c mut usize,
+}
+
+impl Cache {
+    pub fn new() -> Self {
+        Self { by_type: FxHashMap::default(), room: MOST_ENTRIES }
     }
 
-    /// The table for `count` dice. `room` is the number of entries that may still be kept in memory.
-    pub fn table(
-        &mut self,
-        start: T,
-        count: usize,
-        budget: &mut Budget,
-        room: &mut usize,
-    ) -> Result<Rc<Table<T>>, Halt> {
-        let start = self.number(start, false);
-        if let Some(Some(table)) = self.by_start.get(&start).and_then(|counts| counts.tables.get(count)) {
-            return Ok(Rc::clone(table));
-        }
-        let fresh = || Counts { last: vec![(start, 1.0)], earlier: Vec::with_capacity(count), tables: Vec::new() };
-        let mut counts = self.by_start.remove(&start).unwrap_or_else(fresh);
-        while counts.earlier.len() < count {
-            let next = self.grow(&counts.last, &[], budget)?;
-            *room = room.checked_sub(next.len()).ok_or(Halt::TooMuchWork)?;
-            counts.earlier.push(std::mem::replace(&mut counts.last, next));
-        }
-        let mut spread = counts.earlier.get_mut(count).map_or_else(|| counts.last.clone(), std::mem::take);
-        likeliest_first(&mut spread);
-        let table = Rc::new(self.spell(&spread));
-        counts.tables.resize(counts.earlier.len() + 1, None);
-        counts.tables[count] = Some(Rc::clone(&table));
-        self.by_start.insert(start, counts);
-        Ok(table)
-    }
-
-    /// Rolls many pools at once, die by die: each joins when as many dice are left as it has to roll.
-    pub fn pour(mut self, mut pools: Vec<(i32, T, f64)>, budget: &mut Budget, room: usize) -> Result<Table<T>, Halt> {
-        pools.sort_by_key(|&(count, ..)| count);
-        let (mut spread, mut joining) = (Spread::new(), Spread::new());
-        for left in (0..=pools.last().map_or(0, |&(count, ..)| count.max(0))).rev() {
-            joining.clear();
-            while let Some((_, start, chance)) = pools.pop_if(|(count, ..)| (*count).max(0) == left) {
-                joining.push((self.number(start, false), chance));
-            }
-            spread = self.grow(&spread, &joining, budget)?;
-            if self.tallies.states.len() > room {
-                return Err(Halt::TooMuchWork);
-            }
-        }
-        Ok(self.spell(&spread))
-    }
-
-    fn number(&mut self, tally: T, spent: bool) -> u32 {
-        let number = self.tallies.place((tally, spent));
-        if number == self.graph.runs.len() {
-            self.graph.runs.push((UNKNOWN, spent));
-        }
-        number as u32
-    }
-
-    fn spell(&self, spread: &Spread) -> Table<T> {
-        spread.iter().map(|&(number, chance)| (self.tallies.states[number as usize].0.0.clone(), chance)).collect()
-    }
-
-    /// `spread` after one more die, with those `joining` it then.
-    fn grow(&mut self, spread: &Spread, joining: &[(u32, f64)], budget: &mut Budget) -> Result<Spread, Halt> {
-        budget.spend_work(usize::from(!spread.is_empty()) + spread.len() * self.die.ways[0].len())?;
-        let known = self.tallies.states.len();
-        for &(number, chance) in spread {
-            if self.graph.runs[number as usize].0 == UNKNOWN && chance >= NEGLIGIBLE {
-                self.explore(number as usize);
-                fits::<T>(self.tallies.states.len() - known)?;
-            }
-        }
-        let next = self.graph.follow(spread, joining);
-        fits::<T>(next.len()).map(|()| next)
-    }
-
-    fn explore(&mut self, number: usize) {
-        let (tally, spent) = self.tallies.states[number].0.clone();
-        self.graph.runs[number].0 = self.graph.leads.len() as u32;
-        for way in 0..self.die.ways[usize::from(spent)].len() {
-            let way = &self.die.ways[usize::from(spent)][way];
-            let lead = self.number(tally.clone().add(&way.reading), way.spent);
-            self.graph.leads.push(lead);
-        }
+    pub fn pools<V: State, T: Tally<V>>(&mut self, die: &impl Die<Value = V>) -> Pools<'_, V, T> {
+        let by_die = self.by_type.entry(TypeId::of::<ByDie<V, T>>()).or_insert_with(|| Box::<ByDie<V, T>>::default());
+        let by_die: &mut ByDie<V, T> = by_die.downcast_mut().expect("it is filed under its own type");
+        let (growth, by_start) = by_die.entry(Weights::of(die)).or_insert_with_key(|die| {
+            self.room = self.room.saturating_sub(ENTRIES_A_DIE);
+            (Growth::new(die.clone()), ByStart::default())
+        });
+        Pools { growth, by_start, room: &mut self.room }
     }
 }
 
-impl Graph {
-    fn follow(&mut self, spread: &Spread, joining: &[(u32, f64)]) -> Spread {
-        let Self { chances, runs, leads, sums, reached } = self;
-        if sums.len() <= runs.len() {
-            (*sums, *reached) = (vec![0.0; runs.capacity() + 1], vec![0; runs.capacity() + 1]);
+impl<V: State, T: Tally<V>> Pools<'_, V, T> {
+    pub fn table(&mut self, start: T, count: usize, budget: &mut Budget) -> Result<Rc<Table<T>>, Halt> {
+        let start = self.growth.number(start, false);
+        let fresh = || ByCount { earlier: Vec::with_capacity(count), last: vec![(start, 1.0)], tables: Vec::new() };
+        let ByCount { earlier, last, tables } = self.by_start.entry(start).or_insert_with(fresh);
+        while earlier.len() < count {
+            let next = self.growth.grow(last, &[], budget)?;
+            let Some(room) = self.room.checked_sub(next.len()) else { return Err(Halt::TooMuchWork) };
+            *self.room = room;
+            earlier.push(std::mem::replace(last, next));
         }
-        let (sums, reached, mut count) = (&mut sums[..], &mut reached[..], 0);
-        let mut add = |number: u32, chance: f64| {
-            let sum = &mut sums[number as usize];
-            // It is written each time and kept only the first, since a branch here would be hard to predict.
-            reached[count] = number;
-            count += usize::from(sum.to_bits() == 0);
-            *sum += chance;
-        };
-        for &(number, chance) in spread.iter().filter(|(_, chance)| *chance >= NEGLIGIBLE) {
-            let (run, spent) = runs[number as usize];
-            let ways = leads[run as usize..].iter().zip(&chances[usize::from(spent)]);
-            ways.for_each(|(&lead, way)| add(lead, chance * way));
-        }
-        joining.iter().filter(|(_, chance)| *chance > 0.0).for_each(|&(number, chance)| add(number, chance));
-        reached[..count].iter().map(|&number| (number, std::mem::take(&mut sums[number as usize]))).collect()
+        tables.resize(earlier.len() + 1, None);
+        Ok(Rc::clone(tables[count].get_or_insert_with(|| {
+            let mut spread = earlier.get_mut(count).map_or_else(|| last.clone(), std::mem::take);
+            likeliest_first(&mut spread);
+            Rc::new(self.growth.spell(&spread))
+        })))
     }
 }
 

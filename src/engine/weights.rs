@@ -55,7 +55,8 @@ impl<V: State> Weights<V> {
 }
 
 fn ways<V: State>(die: &impl Die<Value = V>, spent: bool) -> Vec<Way<V>> {
-    let faces = 1..=i32::from(die.sides());
+    let sides = u32::from(die.sides());
+    let faces = 1..sides as i32 + 1;
     let again = |face| die.again(face).filter(|why| !spent || matches!(why, Reroll::Each(_)));
     // Each face that is rolled again passes its weight on to all faces.
     let (mut each, mut one) = (0, 0);
@@ -63,14 +64,18 @@ fn ways<V: State>(die: &impl Die<Value = V>, spent: bool) -> Vec<Way<V>> {
         if let Reroll::Each(_) = why { each += 1 } else { one += 1 }
     }
     let mut ways: Vec<Way<V>> = Vec::with_capacity(4);
+    let mut add = |new: Way<V>| match ways.iter_mut().rfind(|way| way.spent == new.spent && way.reading == new.reading)
+    {
+        Some(way) => way.weight += new.weight,
+        None => ways.push(new),
+    };
     for face in faces {
-        let stands = if each + one > 0 && again(face).is_some() { 0 } else { u32::from(die.sides()) };
-        for (spent, weight) in [(spent, stands + each), (true, one)].into_iter().filter(|&(_, weight)| weight > 0) {
-            let reading = die.read(face);
-            match ways.iter_mut().rfind(|way| way.spent == spent && way.reading == reading) {
-                Some(way) => way.weight += weight,
-                None => ways.push(Way { reading, spent, weight }),
-            }
+        let (reading, stands) = (die.read(face), each + one == 0 || again(face).is_none());
+        if one > 0 {
+            add(Way { reading: reading.clone(), spent: true, weight: one });
+        }
+        if stands || each > 0 {
+            add(Way { reading, spent, weight: each + if stands { sides } else { 0 } });
         }
     }
     ways

@@ -83,12 +83,6 @@ impl ListBody for Sent<LARGEST_LIST_BODY> {
 /// About the bytes that this JSON takes once parsed, which for `[{"a":0},…]` is 80 times its length. The floor is for
 /// receipts, whose JSON is encoded.
 fn weight(json: &[u8]) -> usize {
-    let (mut commas, mut brackets) = (0, 0);
-    // Counts that fit a byte are taken many at once.
-    for run in json.chunks(128) {
-        let count = |is_it: fn(u8) -> bool| usize::from(run.iter().map(|&byte| u8::from(is_it(byte))).sum::<u8>());
-        commas += count(|byte| byte == b',');
-        brackets += count(|byte| matches!(byte, b'{' | b'['));
-    }
-    (80 * commas + 560 * brackets).max(20 * json.len())
+    let count = |mark| memchr::memchr_iter(mark, json).count();
+    (80 * count(b',') + 560 * (count(b'{') + count(b'['))).max(20 * json.len())
 }

@@ -64,21 +64,22 @@ impl Repeats {
                 items.iter_mut().enumerate().for_each(|(index, item)| self.remove(item, Place::Index(&at, index)));
             }
             Json::Object(members) => {
-                let mut seen = (members.len() > FEW_KEYS).then(HashSet::new);
-                let mut kept = 0;
+                let (mut seen, mut kept) = ((members.len() > FEW_KEYS).then(HashSet::new), 0);
                 for index in 0..members.len() {
                     let (earlier, [(key, value), ..]) = members.split_at_mut(index) else { continue };
-                    self.remove(value, Place::Key(&at, key));
+                    if let Json::List(_) | Json::Object(_) = value {
+                        self.remove(value, Place::Key(&at, key));
+                    }
                     let is_new = match &mut seen {
                         Some(seen) => seen.insert(key.clone()),
                         None => earlier.iter().all(|(other, _)| other != key),
                     };
-                    if is_new {
-                        members.swap(kept, index);
-                        kept += 1;
-                    } else {
+                    if !is_new {
                         self.note(&at, key);
+                    } else if kept < index {
+                        members.swap(kept, index);
                     }
+                    kept += usize::from(is_new);
                 }
                 members.truncate(kept);
             }

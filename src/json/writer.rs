@@ -36,13 +36,16 @@ impl<'a> Writer<'a> {
     }
 }
 
-/// Whether no byte needs an escape. There is no early exit, so that the compiler tests 16 at once.
+/// Whether no byte needs an escape. It tests eight at once.
 fn is_plain(text: &[u8]) -> bool {
-    let is_special = |found: bool, &byte: &u8| found | (byte < b' ') | (byte == b'"') | (byte == b'\\');
-    match text.last_chunk::<16>() {
-        Some(last) => text.as_chunks().0.iter().chain([last]).all(|run| !run.iter().fold(false, is_special)),
-        None => !text.iter().any(|byte| is_special(false, byte)),
-    }
+    const EACH: u64 = u64::from_ne_bytes([1; 8]);
+    // A byte that is less than `bound` borrows its top bit.
+    let has_below = |word: u64, bound: u8| word.wrapping_sub(EACH * u64::from(bound)) & !word & (EACH << 7) != 0;
+    let has = |word: u64, byte: u8| has_below(word ^ (EACH * u64::from(byte)), 1);
+    let is_plain = |word: u64| !(has_below(word, b' ') | has(word, b'"') | has(word, b'\\'));
+    let (words, rest) = text.as_chunks();
+    words.iter().all(|&word| is_plain(u64::from_ne_bytes(word)))
+        && is_plain(rest.iter().fold(EACH * u64::from(b' '), |word, &byte| word << 8 | u64::from(byte)))
 }
 
 macro_rules! whole_numbers {
@@ -171,7 +174,7 @@ fn unused<T>(name: &str) -> Result<T, Error> {
 }
 
 impl Open<'_> {
-    #[inline]
+    #[inline(always)]
     fn part<T: ?Sized + Serialize>(&mut self, before: &[u8], value: &T) -> Done {
         self.text.extend_from_slice(before);
         value.serialize(Writer(self.text))

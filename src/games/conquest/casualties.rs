@@ -21,7 +21,7 @@ pub struct Strength {
     pub duelling: bool,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Condition {
     pub stands: i32,
     pub wounds_taken: i32,

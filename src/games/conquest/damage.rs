@@ -79,27 +79,26 @@ impl Damage {
     /// Removes the wounds, tests morale, and gives the total.
     pub fn casualties<'r, 'a>(&self, saves: Flow<'r, 'a, Wounded>, count_back: bool) -> Flow<'r, 'a, Wounded> {
         let (strength, side) = (self.strength, self.side);
-        let flow = saves.tell(|saves| strength.entry("casualties", side, 0, saves.wounds));
-        let flow = match &self.morale {
-            Some(morale) => flow.map(|&saves| (saves, morale.target(strength.after(saves.wounds)).value)).step(
-                |&(saves, need), dice| {
-                    let fled = morale.test(strength.after(saves.wounds), need, saves.wounds, dice)?;
-                    if fled > 0 {
-                        dice.tell(|| strength.entry("morale_casualties", side, saves.wounds, fled))?;
+        let flow = saves
+            .tell(|saves| strength.entry("casualties", side, 0, saves.wounds))
+            .map(|&saves| {
+                let condition = strength.after(saves.wounds);
+                (saves, condition, self.morale.as_ref().map_or(0, |morale| morale.target(condition).value))
+            })
+            .step_reporting(MORALE_WOUNDS, |&(saves, condition, need), dice| {
+                let fled = match &self.morale {
+                    Some(morale) => morale.test(condition, need, saves.wounds, dice)?,
+                    None => {
+                        dice.tell(|| Entry::new("morale", side, "No morale test: these hits cause none")).map(|()| 0)?
                     }
-                    Ok((saves, fled))
-                },
-            ),
-            None => flow
-                .tell(|_| Entry::new("morale", side, "No morale test: these hits cause none"))
-                .map(|&saves| (saves, 0)),
-        };
-        let flow = flow
-            .report(MORALE_WOUNDS, |&(_, fled)| fled)
-            .step(|&(saves, fled), dice| {
+                };
+                if fled > 0 {
+                    dice.tell(|| strength.entry("morale_casualties", side, saves.wounds, fled))?;
+                }
                 let wounds = saves.wounds + fled;
                 let lost = || strength.stands - strength.after(wounds).stands;
-                Ok(Wounded { wounds, back: if count_back { self.retort.count(saves, lost(), side, dice)? } else { 0 } })
+                let back = if count_back { self.retort.count(saves, lost(), side, dice)? } else { 0 };
+                Ok((Wounded { wounds, back }, fled))
             })
             .report(TOTAL_WOUNDS, |total| total.wounds)
             .report(WOUNDS_REMOVED, |total| total.wounds.min(strength.wounds_left()));

@@ -133,12 +133,13 @@ impl Defence {
         let flow = if any_flawless {
             let bare = self.armour.clone().no_higher_than(0, "flawless hit");
             let first = std::mem::replace(&mut last, Pool::new(self, "flawless_defence", "flawless hit", bare));
-            flow.step(|hits, dice| {
-                let failures =
-                    dice.pool(&first.die(count_back), hits.plain, start(hits), || first.entry(hits.plain))?;
-                dice.conclude(|saves| saved(hits.plain, saves));
-                Ok((hits.flawless, failures))
-            })
+            flow.pool(
+                &first.die(count_back),
+                |hits| (hits.plain, start(hits)),
+                |hits, &failures| (hits.flawless, failures),
+                |hits| first.entry(hits.plain),
+                |hits, saves| saved(hits.plain, saves),
+            )
         } else {
             flow.map(|hits| (hits.plain, start(hits)))
         };

@@ -62,7 +62,6 @@ static ROLES: LazyLock<FxHashMap<&str, Role>> = LazyLock::new(|| {
     listed.chain(ALIASES.iter().map(|&(key, field)| (key, Role::Alias(field)))).collect()
 });
 
-#[derive(Default)]
 struct Sorted<'a> {
     members: Vec<Member<'a>>,
     rules: Vec<Json>,
@@ -71,7 +70,12 @@ struct Sorted<'a> {
 }
 
 fn members(object: &[(Text, Json)]) -> Vec<Member<'_>> {
-    let mut sorted = Sorted { members: Vec::with_capacity(16), ..Sorted::default() };
+    let mut sorted = Sorted {
+        members: Vec::with_capacity(16),
+        rules: Vec::with_capacity(12),
+        rules_written: Vec::with_capacity(12),
+        extras: Vec::new(),
+    };
     let folded: Vec<Text> = object.iter().map(|(key, _)| fold(key)).collect();
     let has_current_stands =
         folded.iter().zip(object).any(|(key, (_, value))| key == "currentstands" && !is_blank(value));

@@ -14,7 +14,7 @@ const ONE_BARRAGE: &str = "Barrage counts once, with its highest X and one brack
 
 /// Reads the list that stands at `at`, and leaves it canonical: one spelling, each rule once.
 pub fn read(texts: &mut Vec<String>, at: &str, findings: &mut Findings) -> SpecialRules {
-    let mut rules = List::default();
+    let mut rules = List { items: Vec::with_capacity(texts.len()), ..List::default() };
     for (index, text) in texts.iter().enumerate() {
         if let Err(detail) = rules.take(text, &|| pointer(at, index), findings) {
             findings.fault(&pointer(at, index), detail);

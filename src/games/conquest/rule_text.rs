@@ -143,6 +143,8 @@ fn groups(text: &str) -> impl Iterator<Item = &str> {
 }
 
 pub fn brackets_match(text: &str) -> bool {
-    let count = |marks: &[u8; 2]| text.bytes().filter(|byte| marks.contains(byte)).count();
-    count(b"([") == count(b")]")
+    text.bytes()
+        .map(|byte| i32::from(matches!(byte, b'(' | b'[')) - i32::from(matches!(byte, b')' | b']')))
+        .sum::<i32>()
+        == 0
 }

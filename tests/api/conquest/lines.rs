@@ -95,7 +95,8 @@ fn a_line_that_could_mean_two_things_is_refused_at_the_line() {
     for (line, cure) in mistakes {
         read(&server, line.into()).refused("/input/regiment", cure);
     }
-    read(&server, "x".repeat(1001).into()).refused("/input/regiment", "a line like");
+    read(&server, "x".repeat(1001).into()).refused("/input/regiment", "up to 1000 characters");
+    read(&server, 3.into()).refused("/input/regiment", "a line like");
     let others = json!({"other_targets": [{"Defender": "1 stand W1 R1", "engaged_stands": 1}]});
     server.ask(CLASH, json!({"input": clash(others)})).refused("/input/other_targets/0/Defender", "`defence`");
 }
