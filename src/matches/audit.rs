@@ -7,28 +7,12 @@ use serde_json::Value;
 use utoipa::ToSchema;
 
 use super::export::{HEAD, Head};
-use super::link::Link;
 use super::state::{End, Terms};
 use crate::clock;
 use crate::input::pointer;
 use crate::receipts::{Objection, PublicKeys, Refusal, covered_digest, digest};
-use crate::record::{Source, Turn};
 
 const MOST_PROBLEMS: usize = 20;
-
-/// Whether the dice of a record that claims `turn` were fixed by the match's commitment and the player's nonce.
-pub fn check_dice(turn: &Turn, source: Source, seed: Option<&str>) -> Result<(), Objection> {
-    let Some(link) = Link::read(&turn.link).filter(|link| link.back(turn.turn).hex() == turn.commitment) else {
-        let detail = format!("This is not link {} of the chain that the commitment fixes.", turn.turn);
-        return Err(Objection::mismatch("/match/link", detail));
-    };
-    match source {
-        Source::Supplied => Ok(()),
-        Source::Match if seed == Some(&link.seed(&turn.nonce)) => Ok(()),
-        Source::Match => Err(Objection::mismatch("/seed", "The link and the nonce give another seed.")),
-        Source::Random | Source::Seed => Err(Objection::mismatch("/source", "A turn of a match has no such source.")),
-    }
-}
 
 /// What ties a roll or a note to the one before.
 pub struct LogEntry {

@@ -2,6 +2,7 @@
 
 mod audit;
 mod export;
+mod fairness;
 mod field;
 mod link;
 mod luck;
@@ -15,8 +16,9 @@ mod turns;
 
 use std::sync::Arc;
 
-pub use audit::{Audit, LogEntry, check_dice};
+pub use audit::{Audit, LogEntry};
 pub use export::Log;
+pub use fairness::Fairness;
 pub use notes::{Note, NoteRequest};
 pub use opening::{MatchRequest, Opened};
 pub use state::{Match, Standing};

@@ -5,7 +5,7 @@ use serde_json::Value;
 use super::exhibit::Exhibit;
 use crate::input::{Parsed, pointer};
 use crate::json::{Json, Members};
-use crate::matches::Audit;
+use crate::matches::{Audit, Fairness};
 use crate::problem::{Answer, Problem};
 use crate::receipts::PublicKeys;
 use crate::service::items::List;
@@ -28,7 +28,8 @@ impl Evidence {
             Some(_) => List { key: "rolls", count: 0..=most },
             None => List { count: 1..=most, ..RECORDS },
         };
-        let read = |(value, findings)| Exhibit::read(value, findings, log.is_some(), keys);
+        let mut fairness = Fairness::default();
+        let read = |(value, findings)| Exhibit::read(value, findings, log.is_some(), keys, &mut fairness);
         let mut exhibits: Vec<Exhibit> = list.split(parsed)?.map(read).collect();
         let log = log.map(|(head, notes)| {
             let rolls: Vec<_> = exhibits.iter().filter_map(|exhibit| exhibit.entry.as_ref()).collect();

@@ -9,7 +9,7 @@ use super::{Proof, Verdict};
 use crate::engine::Budget;
 use crate::input::{Findings, Shape, same};
 use crate::json::Json;
-use crate::matches::{Audit, LogEntry, Matches, check_dice};
+use crate::matches::{Audit, Fairness, LogEntry, Matches};
 use crate::problem::{Answer, Code, Problem};
 use crate::receipts::{Objection, PublicKeys, covered, difference};
 use crate::record::Source;
@@ -25,6 +25,8 @@ pub struct Exhibit {
     receipt: Option<Result<(), Objection>>,
     /// For a roll of a log, or one that claims a turn.
     pub entry: Option<LogEntry>,
+    /// For a record that claims a turn: whether its dice follow from the commitment.
+    fair: Option<Result<(), Objection>>,
     logged: Logged,
 }
 
@@ -37,7 +39,7 @@ enum Logged {
 
 impl Exhibit {
     /// Signatures and digests cover the record as it is written, so they are checked before it is made canonical.
-    pub fn read(value: Json, findings: Findings, in_a_log: bool, keys: &PublicKeys) -> Self {
+    pub fn read(value: Json, findings: Findings, in_a_log: bool, keys: &PublicKeys, fairness: &mut Fairness) -> Self {
         let attested = |receipt: &str| keys.attested(receipt).map_err(|refusal| refusal.objection("receipt"));
         // A receipt may stand in the place of its record.
         let (value, alone) = match value.as_str().map(attested) {
@@ -52,7 +54,11 @@ impl Exhibit {
         let receipt = claim.as_ref().ok().and_then(|claim| claim.receipt.as_deref());
         let receipt = alone.or_else(|| receipt.map(|receipt| check_signed(&attested(receipt)?, &written)));
         let logged = Logged::Unknown(UNANCHORED, "It has no receipt, and is in no signed log.".into());
-        Self { claim, receipt, entry, logged }
+        let fair = claim
+            .as_ref()
+            .ok()
+            .and_then(|claim| Some(fairness.check(claim.turn.as_ref()?, claim.source, claim.seed.as_deref())));
+        Self { claim, receipt, entry, fair, logged }
     }
 
     pub fn ruleset(&self) -> Option<&str> {
@@ -92,7 +98,7 @@ impl Exhibit {
                 return Verdict { valid: false, proves: Vec::new(), problems };
             }
         };
-        let turn = check_turn(&claim, self.logged, matches!(self.receipt, Some(Ok(()))));
+        let turn = check_turn(&claim, self.fair, self.logged, matches!(self.receipt, Some(Ok(()))));
         let replayed = rulesets[&claim.ruleset.id].clone().and_then(|found| claim.replay(&found, budget));
         let mut problems = replayed.unwrap_or_else(|problem| objections(*problem));
         let mut proves: Vec<Proof> = problems.is_empty().then_some(Proof::Replay).into_iter().collect();
@@ -115,12 +121,17 @@ fn check_signed(signed: &Value, record: &Value) -> Result<(), Objection> {
 }
 
 /// `None` for a record that claims no turn. A turn is stored before it is answered, so its receipt vouches for it too.
-fn check_turn(claim: &Claim, logged: Logged, signed: bool) -> Option<Result<(), Objection>> {
+fn check_turn(
+    claim: &Claim,
+    fair: Option<Result<(), Objection>>,
+    logged: Logged,
+    signed: bool,
+) -> Option<Result<(), Objection>> {
     let Some(turn) = &claim.turn else {
         let lacking = || Err(Objection::mismatch("/match", "This source has a `match`, but the record has none."));
         return (claim.source == Source::Match).then(lacking);
     };
-    Some(check_dice(turn, claim.source, claim.seed.as_deref()).and_then(|()| match logged {
+    Some(fair?.and_then(|()| match logged {
         Logged::No => Err(Objection::mismatch("/match", format!("The match's log has no such turn {}.", turn.turn))),
         Logged::Unknown(code, why) if !signed => {
             let detail = format!("Nothing shows that the service logged this turn. {why} Verify the exported log.");

@@ -95,6 +95,22 @@ fn a_turn_counts_only_where_the_service_vouches_for_it() {
 }
 
 #[test]
+fn a_good_link_does_not_vouch_for_the_records_after_it() {
+    let server = Server::start();
+    let log = varied(&server).log(&server);
+    let [first, second] = [0, 1].map(|turn| log["rolls"][turn].clone());
+    assert_eq!(server.verify(&[second.clone(), first.clone(), second.clone(), second.clone()])["valid"], true);
+    let other = "0".repeat(64);
+    for forged in [json!({"link": other}), json!({"commitment": other}), json!({"turn": 1}), json!({"turn": 3})] {
+        let verdict = server.verify(&[first.clone(), with(second.clone(), json!({"match": forged}))]);
+        assert!(
+            items(&verdict["results"][1]["problems"]).iter().any(|why| why["pointer"] == "/match/link"),
+            "{verdict}"
+        );
+    }
+}
+
+#[test]
 fn an_empty_log_is_whole() {
     let server = Server::start();
     let report = offline(Game::open(&server).log(&server), &jwks(&server), &[]).ok();
