@@ -12,9 +12,7 @@ RUN ldd /image/usr/local/bin/umpire | grep -o '/[^ ]*' | xargs cp --parents -t /
 FROM scratch
 COPY --from=build /image /
 USER 65532:65532
-# Few malloc arenas keep the memory that many threads have freed from adding up.
 ENV PATH=/usr/local/bin \
-    MALLOC_ARENA_MAX=2 \
     UMPIRE_LISTEN=0.0.0.0:8080 \
     UMPIRE_METRICS_LISTEN=0.0.0.0:9090
 EXPOSE 8080

@@ -77,9 +77,8 @@ class Instance(Program):
             "UMPIRE_LISTEN": f"127.0.0.1:{self.port}",
             "UMPIRE_REDIS_URL": f"redis://127.0.0.1:{redis_port}",
             "UMPIRE_SIGNING_KEY_FILE": str(folder / "key.json"),
-            # As the manifests and the image set them.
+            # As the manifests set it.
             "UMPIRE_WORKERS": "2",
-            "MALLOC_ARENA_MAX": "2",
         }
         super().__init__(folder / f"{name}.log", [str(binary)], settings)
 
