@@ -85,7 +85,7 @@ test("a list gains and loses objects", async (t) => {
   const page = await open(t, "#clash-of-armor/clash");
   await button(page, "Add defender").click();
   await field(page, "/input/defenders/2/type").selectOption("engineer");
-  await button(page, "Remove Defender 0").click();
+  await button(page, "Remove Defender 1").click();
   const { sent } = await roll(page);
   assert.deepEqual(sent.input.defenders, [{ type: "machine_gun" }, { type: "engineer" }]);
 });
