@@ -43,9 +43,13 @@ fn is_plain(text: &[u8]) -> bool {
     let has_below = |word: u64, bound: u8| word.wrapping_sub(EACH * u64::from(bound)) & !word & (EACH << 7) != 0;
     let has = |word: u64, byte: u8| has_below(word ^ (EACH * u64::from(byte)), 1);
     let is_plain = |word: u64| !(has_below(word, b' ') | has(word, b'"') | has(word, b'\\'));
-    let (words, rest) = text.as_chunks();
-    words.iter().all(|&word| is_plain(u64::from_ne_bytes(word)))
-        && is_plain(rest.iter().fold(EACH * u64::from(b' '), |word, &byte| word << 8 | u64::from(byte)))
+    // The last word may overlap the one before, and a short text is filled out with spaces.
+    let last = match (text.last_chunk(), text.first_chunk().zip(text.last_chunk())) {
+        (Some(&word), _) => u64::from_ne_bytes(word),
+        (_, Some((&a, &b))) => u64::from(u32::from_ne_bytes(a)) << 32 | u64::from(u32::from_ne_bytes(b)),
+        _ => text.iter().fold(EACH * u64::from(b' '), |word, &byte| word << 8 | u64::from(byte)),
+    };
+    is_plain(last) && text.as_chunks().0.iter().all(|&word| is_plain(u64::from_ne_bytes(word)))
 }
 
 macro_rules! whole_numbers {
@@ -257,9 +261,12 @@ mod tests {
 
     #[test]
     fn it_writes_what_serde_json_writes() {
-        let texts: Vec<String> = (0..=0x2030)
-            .filter_map(char::from_u32)
-            .map(|c| format!("{0}{c}{1}", "a".repeat(c as usize % 37), ",".repeat(c as usize % 19)))
+        // Each character at each place, in texts of each length that is tested in its own way.
+        let around = (0..18).flat_map(|length| (0..=length).map(move |at| ("a".repeat(at), ",".repeat(length - at))));
+        let texts: Vec<String> = around
+            .flat_map(|(before, after)| {
+                ('\0'..='\u{a2}').chain(['×', '🎲']).map(move |c| format!("{before}{c}{after}"))
+            })
             .collect();
         let numbers = json!([0, 9, 10, 99, 100, -1, 255, 256, i64::MIN, u64::MAX, 1.0, -0.0, 1e-18, 1e300, 0.1 + 0.2]);
         let value = json!({"texts": texts, "numbers": numbers, "\"\n": [[], {}, [[]], null, true, false], "": ","});

@@ -11,8 +11,8 @@ pub struct Written(Vec<u8>);
 
 impl Written {
     pub fn of(value: &impl Serialize) -> Self {
-        // Enough for a unit's profile.
-        let mut text = Vec::with_capacity(if size_of_val(value) > 64 { 1024 } else { 16 });
+        // A large type is a unit's profile, or holds some.
+        let mut text = Vec::with_capacity(if size_of_val(value) > 64 { 1024 } else { 192 });
         write(value, &mut text);
         Self(text)
     }

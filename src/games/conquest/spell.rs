@@ -273,7 +273,7 @@ impl Procedure for Spell {
                 _ if !allowed => refusal(&self.refusals),
                 _ if !outcome.get(CAST) => format!("The spell fails, with {rolled}"),
                 None => format!("The spell is cast, with {rolled}"),
-                Some(damage) => format!("The spell is cast, with {rolled}. {}", damage.summary(&outcome)),
+                Some(damage) => format!("The spell is cast, with {rolled}. {}", damage.summary(outcome)),
             }
         });
     }

@@ -1,6 +1,7 @@
 //! Runs a script's steps on the engine, for a roll and for odds alike.
 
 use std::collections::BTreeSet;
+use std::slice;
 use std::sync::Arc;
 
 use super::fields::Output;
@@ -60,11 +61,14 @@ impl Procedure for Run {
         for (step, settled) in &plan.steps {
             flow = runner.step(flow, step);
             for output in settled.iter().map(|&index| &plan.outputs[index]).filter(|_| !runner.rolling) {
-                flow = runner.require(flow, output).report(field(output), |slots| value(output, slots));
+                flow = require(flow, slice::from_ref(output)).report(field(output), |slots| value(output, slots));
             }
         }
-        for output in plan.outputs.iter().filter(|_| runner.rolling) {
-            flow = runner.require(flow, output).show(field(output), |slots| value(output, slots));
+        if runner.rolling {
+            flow = require(flow, &plan.outputs);
+            for output in &plan.outputs {
+                flow = flow.show(field(output), |slots| value(output, slots));
+            }
         }
         if runner.rolling && runner.said.entries().is_empty() {
             flow = flow.visit(|slots, dice| {
@@ -234,15 +238,18 @@ impl Runner<'_> {
         };
         if text.is_empty() { Ok(()) } else { self.say((step.name, step.side), text, dice).map_err(Stumble::Stop) }
     }
+}
 
-    fn require<'r, 'a>(&self, flow: Flow<'r, 'a, Slots>, output: &Output) -> Flow<'r, 'a, Slots> {
-        if !output.required {
-            return flow;
-        }
-        flow.visit(|slots, dice| {
-            dice.spend(slots.weight())?;
-            let why = || format!("`{}` is required, but the steps can end without setting it", output.name);
-            if slots.has(output.slot) { Ok(()) } else { Err(Halt::Script { step: "outcome", why: why() }.into()) }
-        })
+/// Halts where a required one of `outputs` has no value.
+fn require<'r, 'a>(flow: Flow<'r, 'a, Slots>, outputs: &[Output]) -> Flow<'r, 'a, Slots> {
+    let required = || outputs.iter().filter(|output| output.required);
+    if required().next().is_none() {
+        return flow;
     }
+    flow.visit(|slots, dice| {
+        dice.spend(slots.weight())?;
+        let Some(output) = required().find(|output| !slots.has(output.slot)) else { return Ok(()) };
+        let why = format!("`{}` is required, but the steps can end without setting it", output.name);
+        Err(Halt::Script { step: "outcome", why }.into())
+    })
 }

@@ -1,6 +1,7 @@
 //! Rolls a step's dice. The tally keeps only what the script goes on to read, so the solver's tables stay short.
 
 use std::collections::BTreeSet;
+use std::fmt;
 
 use super::formula::{Eval, Slot, Worked};
 use super::roll::{Gives, MOST_COUNTS, Modifier, Roll};
@@ -196,22 +197,21 @@ impl Roll {
             words += &format!(", keeping the {} {}", if *highest { "highest" } else { "lowest" }, kept.len());
         }
         if self.test.as_ref().is_some_and(|test| test.each) {
-            return format!("{words}, which is {}", count(heap.successes, "success"));
+            return words + ", which is " + &count(heap.successes, "success");
         }
         if faces.len() > 1 {
-            words += &format!(", which makes {}", heap.sum);
+            words = words + ", which makes " + itoa::Buffer::new().format(heap.sum);
         }
         match &throw.target {
             Some(_) if throw.passes(heap.sum) == Some(true) => words + ", and passes",
             Some(target) if target.passes(heap.sum) => words + ", and fails",
-            Some(target) => format!("{words}, and fails by {}", (heap.sum - target.value).abs()),
+            Some(target) => sentence!("{words}, and fails by {}", (heap.sum - target.value).abs()),
             None if throw.bonuses.is_empty() => words,
             None => {
                 let total = heap.sum + throw.bonuses.iter().map(|bonus| bonus.1).sum::<i32>();
-                format!(
-                    "{words}; with {} it is {total}",
-                    list(throw.bonuses.iter().map(|(name, value)| format!("{value:+} {name}")))
-                )
+                let bonuses =
+                    throw.bonuses.iter().map(|(name, value)| fmt::from_fn(move |f| write!(f, "{value:+} {name}")));
+                sentence!("{words}; with {} it is {total}", list(bonuses))
             }
         }
     }

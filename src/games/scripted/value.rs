@@ -78,7 +78,7 @@ impl Serialize for Val {
             Self::None => to.serialize_none(),
             Self::Flag(flag) => to.serialize_bool(*flag),
             Self::Number(_) => match self.as_number().unwrap_or_default() {
-                whole if whole.fract() == 0.0 => to.serialize_i64(whole as i64),
+                whole if whole == whole as i64 as f64 => to.serialize_i64(whole as i64),
                 number => to.serialize_f64(number),
             },
             Self::Text(text) => to.serialize_str(text),

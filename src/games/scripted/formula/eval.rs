@@ -97,7 +97,7 @@ impl<'a> Eval<'a> {
 
     pub fn whole(&mut self, formula: &Formula, range: std::ops::RangeInclusive<i32>) -> Worked<i32> {
         self.of(formula, |value| match number(value)? {
-            whole if whole.fract() == 0.0 && range.contains(&(whole as i32)) => Ok(whole as i32),
+            whole if whole == f64::from(whole as i32) && range.contains(&(whole as i32)) => Ok(whole as i32),
             other => Err(format!(
                 "it gives {other}, where a whole number from {} to {} is needed",
                 range.start(),
