@@ -1,4 +1,4 @@
-// A roll makes some hundreds of small allocations, on which the system's allocator is much slower.
+// The solver makes many small allocations. With the system's allocator, odds take about a fifth longer.
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
