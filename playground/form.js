@@ -263,7 +263,12 @@ function listGroup(field, model) {
     // Items show the same fields, so that they can be compared.
     const alsoShown = list.flatMap((item) => Object.keys(isObject(item) ? item : {}));
     const groups = list.map((_, index) => {
-      const item = { path: [...path, String(index)], name: `${itemName} ${index + 1}`, shape: itemShape, required: true };
+      const item = {
+        path: [...path, String(index)],
+        name: `${itemName} ${index + 1}`,
+        shape: itemShape,
+        required: true,
+      };
       return objectGroup(item, model, { remove: () => replace(items().toSpliced(index, 1)), alsoShown });
     });
     // A copy of the last item is valid at once, and is often what is wanted.
