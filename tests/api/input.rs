@@ -59,6 +59,10 @@ fn each_fault_names_its_place_and_its_cure() {
     server
         .send("POST", MORALE, &[], br#"{"input": {"morale_level": 7, "morale_level": 7}}"#)
         .refused("/input/morale_level", "twice");
+    // A large object is searched in another way.
+    let keys: Vec<String> = (0..50).chain([7]).map(|key| format!(r#""k{key}": 0"#)).collect();
+    let large = format!(r#"{{"input": {{"meta": {{{}}}}}}}"#, keys.join(", "));
+    server.send("POST", MORALE, &[], large.as_bytes()).refused("/input/meta/k7", "twice");
 
     let several = clash(json!({"attacker": {"clash": -1}, "defender": {"wounds": 0, "colour": "red"}}));
     assert_eq!(items(&server.ask(CLASH, json!({"input": several})).problem(422, "invalid_input")["errors"]).len(), 3);
