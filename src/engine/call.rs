@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use super::driver::Driver;
 use super::merged::Merged;
-use super::{Field, Flow, NEGLIGIBLE, State};
+use super::{Field, Flow, State};
 
 /// The results of a smaller procedure, by key. See [`Flow::recall`].
 pub struct Solved<K, R>(RefCell<FxHashMap<K, Vec<(R, f64)>>>);
@@ -65,8 +65,7 @@ impl<'r, 'a, S: State> Flow<'r, 'a, S> {
         let joined = self.states.iter().try_for_each(|(state, chance)| {
             let results =
                 solved.entry(key(state)).or_insert_with_key(|key| self.apart(parts, |flow| procedure(key, flow)));
-            let likely = results.iter().take_while(|(_, p)| chance * p >= NEGLIGIBLE);
-            let joins = likely.map(|(result, p)| after.add(join(state, result), chance * p)).count();
+            let joins = after.add_likely(*chance, results, |result| join(state, result));
             if let Driver::Solver(solver) = &mut self.dice.borrow_mut().driver {
                 solver.charge::<T>(1 + joins)?;
             }

@@ -4,7 +4,7 @@ use std::hash::BuildHasher;
 
 use rustc_hash::FxBuildHasher;
 
-use super::{Halt, State};
+use super::{Halt, NEGLIGIBLE, State};
 
 /// This bounds the memory of a solve's states, as the budget bounds its time.
 const MOST_BYTES: usize = 20 << 20;
@@ -29,6 +29,13 @@ impl<S: State> Merged<S> {
     pub fn add(&mut self, state: S, chance: f64) {
         let place = self.place(state);
         self.states[place].1 += chance;
+    }
+
+    /// Adds what `join` makes of each of `results` that is not negligible after `chance`, and gives their number.
+    /// `results` come likeliest first.
+    pub fn add_likely<R>(&mut self, chance: f64, results: &[(R, f64)], join: impl Fn(&R) -> S) -> usize {
+        let likely = results.iter().take_while(|(_, p)| chance * p >= NEGLIGIBLE);
+        likely.map(|(result, p)| self.add(join(result), chance * p)).count()
     }
 
     /// Where `state` stands in `states`. A new one joins with no chance.

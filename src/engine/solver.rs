@@ -110,8 +110,7 @@ impl<'a> Solver<'a> {
         for (state, chance) in states {
             let (count, start) = pool(state);
             let table = pools.table(start, count.max(0) as usize, self.budget)?;
-            let likely = table.iter().take_while(|(_, p)| chance * p >= NEGLIGIBLE);
-            let joins = likely.map(|(tally, p)| after.add(join(state, tally), chance * p)).count();
+            let joins = after.add_likely(*chance, &table, |tally| join(state, tally));
             self.budget.spend_work((2 + joins) * units::<N>())?;
             after.fits()?;
         }
