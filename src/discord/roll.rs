@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 use super::odds::rank;
 use super::text::{self, abridge, escape, fitting, length, percent};
@@ -27,13 +27,14 @@ enum Detail {
 
 pub fn roll(record: &Record) -> Message {
     let mut draft = Draft::new(&record.echo, &capital(&record.summary), "");
-    let totals = totals(record);
+    let outcome = record.outcome.values();
+    let totals = totals(&outcome);
     // A second field takes those of a long outcome that the first has no room for.
     let first = fitting(totals.iter(), " · ", FIELD);
     let fields = [
         draft.take("Totals", totals[..first].join(" · ")),
         draft.take("More totals", abridge(&totals[first..], " · ", FIELD)),
-        draft.take("Luck", luck(record)),
+        draft.take("Luck", luck(record, &outcome)),
         draft.notices(&record.notices),
         draft.take("Dice", source(record)),
     ];
@@ -41,8 +42,7 @@ pub fn roll(record: &Record) -> Message {
     draft.finish(fields.into_iter().flatten())
 }
 
-fn totals(record: &Record) -> Vec<String> {
-    let outcome = record.outcome.values();
+fn totals(outcome: &Map<String, Value>) -> Vec<String> {
     let scalars = outcome.iter().filter(|(field, value)| match value {
         Value::Bool(true) => *field != "allowed",
         other => other.is_boolean() || other.is_number() || other.is_string(),
@@ -53,9 +53,9 @@ fn totals(record: &Record) -> Vec<String> {
     scalars.map(total).collect()
 }
 
-fn luck(record: &Record) -> String {
+fn luck(record: &Record, outcome: &Map<String, Value>) -> String {
     let all = record.luck.iter().flatten().filter(|(_, luck)| luck.equal < 1.0);
-    let (mut all, outcome): (Vec<_>, _) = (all.collect(), record.outcome.values());
+    let mut all: Vec<_> = all.collect();
     all.sort_by_key(|(field, _)| (rank(field), outcome.keys().position(|key| key == *field)));
     let lines = all.iter().take(4).map(|(field, luck)| {
         let name = escape(&spaced(**field), LONGEST_NAME / 2);

@@ -69,21 +69,21 @@ enum Chance {
 
 impl Job {
     pub fn prepare(found: &Found, resolution: &Arc<Resolution>, kind: Kind, mut body: Body) -> Answer<Self> {
-        let patch = body.house_rules.clone().map(Value::from);
-        let room = MOST_VALUES.saturating_sub(patch.as_ref().map_or(0, |patch| Json::from(patch).size() - 1));
+        let in_house_rules = body.house_rules.iter().flatten().map(|(_, rule)| Json::from(rule).size()).sum();
+        let room = MOST_VALUES.saturating_sub(in_house_rules);
         check_size(&body.input, room)?;
         let mut findings = Findings::default();
         findings.strict = body.strict;
         findings.notices.extend(found.notice());
         let task = Task::check(kind, &mut body, resolution, &mut findings);
-        let rules = match patch {
-            Some(patch) => found.ruleset.rules.patched(patch, "/house_rules", &mut findings),
+        let rules = match &body.house_rules {
+            Some(patch) => found.ruleset.rules.patched(patch.clone().into(), "/house_rules", &mut findings),
             None => Some(found.ruleset.rules.clone()),
         };
         let prepared =
             rules.and_then(|rules| Some((resolution.prepare(&body.input, &rules.parameters, &mut findings)?, rules)));
         let (prepared, rules) = Problem::unless(prepared, &mut findings)?;
-        // Its defaults count too, since a record's input must be good to send again.
+        // Its defaults count too, since a record's input must be good to send again. A value takes at least a byte.
         if prepared.input.bytes().len() > room {
             check_size(&prepared.input.value().into(), room)?;
         }

@@ -48,8 +48,9 @@ impl Exhibit {
             None => (value, None),
         };
         let has = |field| value.members().iter().any(|(key, _)| same(key, field));
-        let entry = (in_a_log || has("match")).then(|| LogEntry::roll(&(&value).into()));
-        let written = if has("receipt") { covered((&value).into()) } else { Value::Null };
+        let is_a_turn = in_a_log || has("match");
+        let written = if is_a_turn || has("receipt") { covered((&value).into()) } else { Value::Null };
+        let entry = is_a_turn.then(|| LogEntry::roll(&written));
         let claim: Answer<Claim> = read(&SHAPE, &value, findings);
         let receipt = claim.as_ref().ok().and_then(|claim| claim.receipt.as_deref());
         let receipt = alone.or_else(|| receipt.map(|receipt| check_signed(&attested(receipt)?, &written)));
