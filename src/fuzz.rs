@@ -4,12 +4,14 @@ use std::sync::{Arc, LazyLock};
 
 use serde_json::{Value, json};
 
-use crate::bot::pairs;
+use crate::answer::Answer;
+use crate::discord::bot::pairs;
+use crate::discord::messages;
 use crate::engine::Budget;
-use crate::problem::Answer;
-use crate::receipts::PublicKeys;
+use crate::request::{Body, Job, Lookups, Mode, Resolved, json};
 use crate::rulesets::{Found, built_in, chain};
-use crate::service::{Body, Evidence, Job, Kind, Lookups, Resolved, json};
+use crate::trust::receipts::PublicKeys;
+use crate::trust::verify::Evidence;
 
 /// Enough for every step of a rule, and little enough for many runs a second.
 const BUDGET: Budget = Budget { dice: 2_000, work: 20_000 };
@@ -22,12 +24,12 @@ fn built_in(id: &str) -> Option<&'static Found> {
 }
 
 /// A roll must replay, which also shows that its canonical input is read as the first was.
-fn play(found: &Found, resolution: &str, kind: Kind, mut body: Body) -> Answer<()> {
+fn play(found: &Found, resolution: &str, mode: Mode, mut body: Body) -> Answer<()> {
     // A drawn seed would keep a find from happening again.
-    body.seed = body.seed.or((kind == Kind::Roll && body.dice.is_none()).then(|| "fuzz".into()));
-    let job = Job::prepare(found, found.ruleset.resolution(resolution)?, kind, body)?;
+    body.seed = body.seed.or((mode == Mode::Roll && body.dice.is_none()).then(|| "fuzz".into()));
+    let job = Job::prepare(found, found.ruleset.resolution(resolution)?, mode, body)?;
     let mut resolved = job.run(&mut BUDGET.clone())?;
-    resolved.render(&job);
+    messages::attach(&mut resolved, &job);
     if let Resolved::Record(record) = resolved {
         let lookups = Lookups::from([(found.ruleset.stamp.id.clone(), Ok(found.clone()))]);
         let sent = json(json!({"records": [record]}).to_string().as_bytes()).expect("a record parses");
@@ -44,7 +46,7 @@ fn read_clash(ruleset: &str, at: &str, field: &str, value: Value) {
     let clash = found.ruleset.resolution("clash").expect("it has a clash");
     let read = |input: &Value| {
         let body = Body { input: input.into(), ..Body::default() };
-        Job::prepare(found, clash, Kind::Odds, body).map(|job| job.echo.input.value())
+        Job::prepare(found, clash, Mode::Odds, body).map(|job| job.echo.input.value())
     };
     let mut input = clash.examples[0].input.clone();
     input.pointer_mut(at).expect("the example has it")[field] = value;
@@ -58,7 +60,7 @@ pub fn request(data: &[u8]) -> Option<()> {
     let (route, body) = data.split_at(data.iter().position(|&byte| byte == b'\n')?);
     let mut route = str::from_utf8(route).ok()?.split('/');
     let (found, resolution) = (built_in(route.next()?)?, route.next()?);
-    play(found, resolution, route.next().map_or(Kind::Roll, |_| Kind::Odds), Body::parse(&body[1..]).ok()?).ok()
+    play(found, resolution, route.next().map_or(Mode::Roll, |_| Mode::Odds), Body::parse(&body[1..]).ok()?).ok()
 }
 
 pub fn special_rules(data: &[u8]) -> Option<()> {
@@ -86,10 +88,10 @@ pub fn ruleset(data: &[u8]) -> Option<()> {
     let text = str::from_utf8(data).ok()?;
     let fetch = |id: &str| Ok(if id == "fuzz" { Some(text) } else { built_in::text(id) }.map(String::from));
     let found = Found::fresh(Arc::new(chain::read("fuzz", fetch).map_err(|mistakes| mistakes.to_string()).ok()??));
-    for (resolution, kind) in found.ruleset.resolutions().iter().flat_map(|one| [(one, Kind::Roll), (one, Kind::Odds)])
+    for (resolution, mode) in found.ruleset.resolutions().iter().flat_map(|one| [(one, Mode::Roll), (one, Mode::Odds)])
     {
         let body = Body { input: (&resolution.examples[0].input).into(), ..Body::default() };
-        play(&found, resolution.name, kind, body).ok();
+        play(&found, resolution.name, mode, body).ok();
     }
     Some(())
 }

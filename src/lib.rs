@@ -2,50 +2,22 @@
 //!
 //! Its interface is HTTP: see `openapi/openapi.json`. The library offers only the program's entry point.
 
-// Each module imports only from those above it. All down to `receipts` is pure: no I/O, no async, no clock.
-mod words;
-
-mod json;
-
-mod schema;
-
-mod dice;
-
-mod engine;
-
-mod input;
-
-mod games;
-
-mod message;
-
-mod record;
-
-mod problem;
-
-mod discord;
-
-mod receipts;
-
-mod clock;
-
-mod settings;
-
-mod metrics;
-
-mod store;
-
-mod rulesets;
-
-mod matches;
-
-mod service;
-
-mod bot;
-
-mod http;
-
+// Imports between these run one way. docs/architecture.md gives their order.
+mod answer;
 mod cli;
+mod discord;
+mod engine;
+mod formula;
+mod games;
+mod http;
+mod input;
+mod json;
+mod platform;
+mod request;
+mod rulesets;
+mod service;
+mod trust;
+mod words;
 
 #[cfg(any(fuzzing, test))]
 pub mod fuzz;

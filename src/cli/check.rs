@@ -8,11 +8,11 @@ use serde_json::{Value, json};
 
 use super::play::answer;
 use super::terminal::print;
+use crate::answer::{Code, Problem};
 use crate::games::{Example, Resolution};
 use crate::input::{Fault, pointer, suggest};
-use crate::problem::{Code, Problem};
+use crate::request::Mode;
 use crate::rulesets::{File, Found, Mistake};
-use crate::service::Kind;
 use crate::words::count;
 
 pub fn run(paths: &[PathBuf]) -> io::Result<()> {
@@ -64,7 +64,7 @@ fn check(path: &Path) -> Result<String, Vec<String>> {
 /// `unsolved` counts the examples that roll but have no odds.
 fn faults(found: &Found, resolution: &Resolution, example: &Example, unsolved: &mut i32) -> Vec<Fault> {
     let outcome =
-        match answer(found, resolution.name, Kind::Roll, json!({"input": example.input, "dice": example.dice})) {
+        match answer(found, resolution.name, Mode::Roll, json!({"input": example.input, "dice": example.dice})) {
             Ok(resolved) => resolved.into_record().outcome.values(),
             Err(problem) => return problem.errors,
         };
@@ -86,7 +86,7 @@ fn faults(found: &Found, resolution: &Resolution, example: &Example, unsolved: &
     };
     let mut faults: Vec<Fault> = example.outcome.iter().filter_map(differs).collect();
     // The odds go down every way that the dice can fall, so they find mistakes that the example's own dice miss.
-    match answer(found, resolution.name, Kind::Odds, json!({"input": example.input})).map_err(|problem| *problem) {
+    match answer(found, resolution.name, Mode::Odds, json!({"input": example.input})).map_err(|problem| *problem) {
         Ok(_) => {}
         Err(Problem { code: Code::TooMuchWork, .. }) => *unsolved += 1,
         Err(Problem { errors, .. }) => faults.extend(

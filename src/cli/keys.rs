@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use serde_json::json;
 
 use super::terminal::print;
-use crate::receipts::{PublicKeys, Signer};
+use crate::trust::receipts::{PublicKeys, Signer};
 
 #[derive(clap::Args)]
 pub struct Keygen {

@@ -16,8 +16,9 @@ use std::process::ExitCode;
 use clap::{Parser, Subcommand};
 use terminal::{harmless, print};
 
-use crate::settings::Flags;
-use crate::{bot, http, rulesets};
+use crate::discord::bot;
+use crate::platform::settings::Flags;
+use crate::{http, rulesets};
 
 /// Resolves the dice procedures of tabletop wargames over HTTP. With no command, it serves.
 #[derive(Parser)]

@@ -7,11 +7,12 @@ use serde_json::{Value, json};
 
 use super::terminal;
 use super::text::{self, explain};
+use crate::answer::{Answer, Problem};
+use crate::discord::messages;
 use crate::engine::Budget;
 use crate::input::{same, suggest};
-use crate::problem::{Answer, Problem};
+use crate::request::{Body, Include, Job, Mode, Resolved};
 use crate::rulesets::{File, Found, Ruleset, built_in};
-use crate::service::{Body, Include, Job, Kind, Resolved};
 use crate::words::{quote, words};
 
 #[derive(clap::Args)]
@@ -58,18 +59,18 @@ fn items(text: &str) -> Value {
 impl Roll {
     pub fn run(self) -> Result<String, String> {
         self.request
-            .run(Kind::Roll, vec![("seed", self.seed.map(Value::from)), ("dice", self.dice.as_deref().map(items))])
+            .run(Mode::Roll, vec![("seed", self.seed.map(Value::from)), ("dice", self.dice.as_deref().map(items))])
     }
 }
 
 impl Odds {
     pub fn run(self) -> Result<String, String> {
-        self.request.run(Kind::Odds, vec![("fields", self.fields.as_deref().map(items))])
+        self.request.run(Mode::Odds, vec![("fields", self.fields.as_deref().map(items))])
     }
 }
 
 /// Answers as the service would.
-pub fn answer(found: &Found, resolution: &str, kind: Kind, body: Value) -> Answer<Resolved> {
+pub fn answer(found: &Found, resolution: &str, kind: Mode, body: Value) -> Answer<Resolved> {
     let mut body = Body::read(body)?;
     let online = |at| Problem::refusal(at, "Only the service plays matches and signs receipts. Send this there.");
     if body.take_ticket(kind).is_some() {
@@ -80,13 +81,13 @@ pub fn answer(found: &Found, resolution: &str, kind: Kind, body: Value) -> Answe
     }
     let job = Job::prepare(found, found.ruleset.resolution(resolution)?, kind, body)?;
     let mut resolved = job.run(&mut Budget::REQUEST.clone())?;
-    resolved.render(&job);
+    messages::attach(&mut resolved, &job);
     Ok(resolved)
 }
 
 impl Request {
     /// `flags` are the fields of the body that the command line may give.
-    fn run(&self, kind: Kind, flags: Vec<(&str, Option<Value>)>) -> Result<String, String> {
+    fn run(&self, kind: Mode, flags: Vec<(&str, Option<Value>)>) -> Result<String, String> {
         let found = Found::fresh(Arc::new(self.load()?));
         let resolution = found.ruleset.resolution(&self.resolution).map_err(explain)?;
         let mut body = if self.example { resolution.example() } else { self.body()? };

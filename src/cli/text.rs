@@ -2,10 +2,9 @@
 
 use serde_json::{Value, json};
 
+use crate::answer::{Odds, Problem, Record};
 use crate::engine::{Distribution, Entry};
 use crate::input::{Fault, Notice};
-use crate::problem::Problem;
-use crate::record::{Odds, Record};
 
 const BAR: f64 = 40.0;
 /// The tails of a long distribution would fill the screen with rows that show as 0.

@@ -4,8 +4,7 @@ use std::cell::RefCell;
 
 use super::roller::{Rolled, Roller};
 use super::solver::Solver;
-use super::{Budget, Die, Distribution, Entry, Flow, Halt, LARGEST_POOL, Reading, Step, Tally};
-use crate::dice::Faces;
+use super::{Budget, Die, Distribution, Entry, Faces, Flow, Halt, LARGEST_POOL, Reading, Step, Tally};
 
 /// Rolling a die and writing it in the trail takes about as long as this many of the solver's units.
 const WORK_A_DIE: usize = 32;

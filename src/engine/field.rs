@@ -5,7 +5,7 @@ use std::marker::PhantomData;
 use serde_json::{Map, Value, json};
 use utoipa::ToSchema;
 
-use crate::schema::Schemas;
+use crate::input::schema::Schemas;
 
 /// A field whose values are `T`.
 pub struct Field<T> {

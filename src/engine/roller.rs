@@ -5,8 +5,7 @@ use utoipa::ToSchema;
 
 use super::trail::RolledDie;
 use super::weights::Weights;
-use super::{Budget, Die, Entry, Halt, Outcome, Reroll, Tally, Target};
-use crate::dice::Faces;
+use super::{Budget, Die, Entry, Faces, Halt, Outcome, Reroll, Tally, Target};
 
 /// The dice to roll next.
 #[derive(Clone, Debug, Serialize, ToSchema)]

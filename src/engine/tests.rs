@@ -3,7 +3,6 @@
 use serde_json::Value;
 
 use super::*;
-use crate::dice::Faces;
 
 const TOTAL: Field<i32> = Field::scalar("total", "");
 

@@ -10,9 +10,9 @@ use serde_json::{Map, Value, json};
 use utoipa::ToSchema;
 
 use crate::engine::{Column, Procedure, outcome_schema};
+use crate::input::schema::Schemas;
 use crate::input::{Findings, Layout, Shape};
 use crate::json::{Json, Written};
-use crate::schema::Schemas;
 use crate::words::pascal;
 
 /// A game's numbers and charts: the `parameters` of its rulesets.

@@ -8,8 +8,8 @@ use ed25519_dalek::VerifyingKey;
 use super::Shared;
 use super::errors::route;
 use super::payload::Sent;
-use crate::bot;
-use crate::problem::Answer;
+use crate::answer::Answer;
+use crate::discord::bot;
 
 /// With no key, there is no route.
 pub fn mount(app: &mut ServiceConfig, key: Option<VerifyingKey>) {

@@ -9,7 +9,7 @@ use utoipa_swagger_ui::Config;
 
 use super::errors::{not_found, route};
 use super::playground::file_name;
-use crate::problem::Answer;
+use crate::answer::Answer;
 
 /// Making it runs every example, which an instance need not spend time and memory on. A test keeps the file current.
 const SPEC: &str = include_str!("../../openapi/openapi.json");

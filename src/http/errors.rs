@@ -5,7 +5,7 @@ use std::fmt;
 use actix_web::http::{Method, StatusCode, header};
 use actix_web::{FromRequest, Handler, HttpResponse, Resource, Responder, ResponseError, guard, web};
 
-use crate::problem::{Answer, Code, Problem};
+use crate::answer::{Answer, Code, Problem};
 
 pub const PROBLEM_JSON: &str = "application/problem+json";
 

@@ -13,8 +13,8 @@ use sha2::{Digest, Sha256};
 use subtle::{Choice, ConditionallySelectable, ConstantTimeEq};
 
 use super::rate::{Caller, Limiter};
-use crate::problem::{Answer, Code, Problem};
-use crate::settings::Settings;
+use crate::answer::{Answer, Code, Problem};
+use crate::platform::settings::Settings;
 
 pub struct Guard {
     /// Hashed, so that a comparison takes the same time for a key of any length.

@@ -8,9 +8,9 @@ use actix_web::web::{Path, ServiceConfig};
 use super::errors::route;
 use super::payload::Sent;
 use super::{Shared, json};
-use crate::matches::{Log, Note, Opened, Standing};
-use crate::problem::Answer;
-use crate::receipts::Jwks;
+use crate::answer::Answer;
+use crate::trust::matches::{Log, Note, Opened, Standing};
+use crate::trust::receipts::Jwks;
 
 /// Below /v1.
 pub fn mount(app: &mut ServiceConfig) {

@@ -27,8 +27,9 @@ use actix_web::http::header::{self, ContentType};
 use actix_web::{App, HttpResponse, HttpServer, middleware, web};
 pub use openapi::spec;
 
+use crate::platform::settings::Settings;
 use crate::service::Service;
-use crate::settings::Settings;
+use crate::trust::receipts::Keys;
 
 type Shared = web::Data<Arc<Service>>;
 
@@ -39,8 +40,8 @@ const KEEP_ALIVE: Duration = Duration::from_secs(75);
 const BACKLOG: i32 = 1024;
 
 /// Serves until a signal comes. On SIGTERM it finishes the requests in hand.
-pub async fn serve(settings: Settings) -> io::Result<()> {
-    let service = web::Data::new(Arc::new(Service::start(&settings).await));
+pub async fn serve(settings: Settings, keys: Keys) -> io::Result<()> {
+    let service = web::Data::new(Arc::new(Service::start(&settings, keys).await));
     let guard = web::Data::new(guard::Guard::new(&settings));
     let rooms = web::Data::new(room::Rooms::new(settings.client_timeout, &service.metrics));
     let listener = listen(settings.listen, "UMPIRE_LISTEN (--listen)")?;

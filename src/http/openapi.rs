@@ -5,14 +5,14 @@ use utoipa::OpenApi;
 
 use super::errors::PROBLEM_JSON;
 use super::{matches, operations, probes, routes};
-use crate::matches::{Log, MatchRequest, Note, NoteRequest, Opened, Standing};
-use crate::problem::Problem;
-use crate::receipts::Jwks;
+use crate::answer::Problem;
+use crate::input::schema::{Schemas, reference};
+use crate::request::{Body, List, Mode};
 use crate::rulesets::{Ruleset, built_in};
-use crate::schema::{Schemas, reference};
-use crate::service::{
-    BatchItem, BatchResults, Body, Catalogue, Kind, List, RECORDS, REQUESTS, RulesetDescription, Verdicts,
-};
+use crate::service::{BatchItem, BatchResults, Catalogue, REQUESTS, RulesetDescription};
+use crate::trust::matches::{Log, MatchRequest, Note, NoteRequest, Opened, Standing};
+use crate::trust::receipts::Jwks;
+use crate::trust::verify::{RECORDS, Verdicts};
 
 pub(super) const ROLL: &str = "/v1/rulesets/{ruleset}/{resolution}";
 const NOTES: &str = "/v1/matches/{id}/notes";
@@ -151,12 +151,12 @@ fn add_requests(spec: &mut Value, schemas: &mut Schemas) {
         schemas.components[name]["properties"]["input"]["type"] = "object".into();
     }
     let body = schemas.components["Body"].clone();
-    for (kind, name, path) in
-        [(Kind::Roll, "RollRequest", ROLL.to_owned()), (Kind::Odds, "OddsRequest", format!("{ROLL}/odds"))]
+    for (mode, name, path) in
+        [(Mode::Roll, "RollRequest", ROLL.to_owned()), (Mode::Odds, "OddsRequest", format!("{ROLL}/odds"))]
     {
         let mut body = body.clone();
         if let Some(properties) = body["properties"].as_object_mut() {
-            properties.retain(|field, _| !kind.refuses().contains(&field.as_str()));
+            properties.retain(|field, _| !mode.refuses().contains(&field.as_str()));
         }
         set(&path, schemas.add(name, body));
     }

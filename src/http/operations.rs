@@ -7,9 +7,9 @@ use serde_json::{Map, Value, json};
 use super::openapi::ROLL;
 use crate::engine::Budget;
 use crate::games::Resolution;
+use crate::input::schema::{Schemas, reference};
+use crate::request::{Body, Job, Mode};
 use crate::rulesets::{Found, Ruleset};
-use crate::schema::{Schemas, reference};
-use crate::service::{Body, Job, Kind};
 use crate::words::pascal;
 
 /// The ruleset's paths. `generic` holds the untyped ones; the schemas that these need go into `shared`.
@@ -19,14 +19,14 @@ pub fn typed(ruleset: &Arc<Ruleset>, generic: &Value, shared: &mut Schemas) -> M
     let (mut paths, mut inputs) = (Map::new(), Vec::new());
     for resolution in ruleset.resolutions() {
         let parts = Parts::add(resolution, &mut schemas);
-        for (kind, suffix) in [(Kind::Roll, ""), (Kind::Odds, "/odds")] {
-            let (request, answer) = parts.narrow(kind, shared, &mut schemas);
+        for (mode, suffix) in [(Mode::Roll, ""), (Mode::Odds, "/odds")] {
+            let (request, answer) = parts.narrow(mode, shared, &mut schemas);
             let mut operation = generic[format!("{ROLL}{suffix}")]["post"].clone();
-            name(&mut operation, id, resolution, kind);
+            name(&mut operation, id, resolution, mode);
             operation["requestBody"]["content"]["application/json"] =
                 json!({"schema": request, "example": resolution.example()});
             operation["responses"]["200"]["content"]["application/json"] =
-                json!({"schema": answer, "example": example_answer(ruleset, resolution, kind)});
+                json!({"schema": answer, "example": example_answer(ruleset, resolution, mode)});
             paths.insert(format!("/v1/rulesets/{id}/{}{suffix}", resolution.name), json!({"post": operation}));
         }
         inputs.push(parts.input);
@@ -62,7 +62,7 @@ impl Parts {
     }
 
     /// Adds copies of the untyped request and answer that hold these parts, and gives references to them.
-    fn narrow(&self, kind: Kind, untyped: &Schemas, schemas: &mut Schemas) -> (Value, Value) {
+    fn narrow(&self, mode: Mode, untyped: &Schemas, schemas: &mut Schemas) -> (Value, Value) {
         let mut copy = |base: &str, more: Option<(&str, &Value)>| {
             let mut narrowed = untyped.components[base].clone();
             for (field, schema) in [("input", &self.input)].into_iter().chain(more) {
@@ -73,36 +73,36 @@ impl Parts {
             }
             schemas.add(&format!("{}{base}", self.name), narrowed)
         };
-        match kind {
-            Kind::Roll => (copy("RollRequest", None), copy("Record", Some(("outcome", &self.outcome)))),
-            Kind::Odds => (copy("OddsRequest", None), copy("Odds", Some(("odds", &self.distributions)))),
+        match mode {
+            Mode::Roll => (copy("RollRequest", None), copy("Record", Some(("outcome", &self.outcome)))),
+            Mode::Odds => (copy("OddsRequest", None), copy("Odds", Some(("odds", &self.distributions)))),
         }
     }
 }
 
 /// Makes a copy of an untyped operation that of one resolution of the ruleset `id`.
-fn name(operation: &mut Value, id: &str, resolution: &Resolution, kind: Kind) {
+fn name(operation: &mut Value, id: &str, resolution: &Resolution, mode: Mode) {
     if let Some(parts) = operation.as_object_mut() {
         parts.retain(|key, _| key != "parameters" && key != "description");
     }
-    let (verb, note) = if kind == Kind::Odds { ("odds", " (exact odds)") } else { ("roll", "") };
+    let (verb, note) = if mode == Mode::Odds { ("odds", " (exact odds)") } else { ("roll", "") };
     operation["tags"] = json!([id]);
     operation["operationId"] = format!("{verb}_{id}_{}", resolution.name).replace('-', "_").into();
     operation["summary"] = format!("{}{note}", resolution.summary).into();
 }
 
 /// The service's real answer to the resolution's example. Odds are rounded, as their last digits vary by platform.
-fn example_answer(ruleset: &Arc<Ruleset>, resolution: &Arc<Resolution>, kind: Kind) -> Value {
+fn example_answer(ruleset: &Arc<Ruleset>, resolution: &Arc<Resolution>, mode: Mode) -> Value {
     let found = Found::fresh(Arc::clone(ruleset));
     let mut body = Body { input: resolution.example()["input"].take().into(), ..Body::default() };
-    match kind {
-        Kind::Roll => body.seed = Some("example".into()),
-        Kind::Odds => {
+    match mode {
+        Mode::Roll => body.seed = Some("example".into()),
+        Mode::Odds => {
             body.fields =
                 Some(resolution.fields().filter(|&field| field != "allowed").take(2).map(String::from).collect())
         }
     }
-    let answer = Job::prepare(&found, resolution, kind, body).and_then(|job| job.run(&mut Budget::REQUEST.clone()));
+    let answer = Job::prepare(&found, resolution, mode, body).and_then(|job| job.run(&mut Budget::REQUEST.clone()));
     let mut answer = json!(answer.expect("a resolution's example works"));
     if let Some(odds) = answer.get_mut("odds") {
         round(odds);

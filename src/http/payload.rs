@@ -7,7 +7,7 @@ use futures_util::future::LocalBoxFuture;
 
 use super::rate::Account;
 use super::room::{Reserved, Rooms};
-use crate::problem::{Answer, Code, Problem};
+use crate::answer::{Answer, Code, Problem};
 use crate::service::ListBody;
 
 const LARGEST_BODY: usize = 64 * 1024;

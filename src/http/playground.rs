@@ -6,7 +6,7 @@ use actix_web::{HttpResponse, web};
 use rust_embed::Embed;
 
 use super::errors::{not_found, route};
-use crate::problem::Answer;
+use crate::answer::Answer;
 
 /// Even text that reached the page as HTML could run nothing and load nothing.
 const POLICY: &str =

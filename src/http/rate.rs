@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use ipnet::IpNet;
 use quick_cache::sync::Cache;
 
-use crate::problem::{Answer, Code, Problem};
+use crate::answer::{Answer, Code, Problem};
 
 /// Past this, the callers least heard from are forgotten, and start afresh.
 const MOST_CALLERS: usize = 50_000;

@@ -6,8 +6,8 @@ use std::time::Duration;
 use prometheus::IntGauge;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
-use crate::metrics::Metrics;
-use crate::problem::{Answer, Code, Problem};
+use crate::answer::{Answer, Code, Problem};
+use crate::platform::metrics::Metrics;
 
 const PATIENCE: Duration = Duration::from_secs(5);
 

@@ -9,10 +9,11 @@ use sha2::{Digest, Sha256};
 use super::errors::route;
 use super::payload::{LARGEST_LIST_BODY, Sent};
 use super::{Shared, json};
+use crate::answer::{Answer, Odds, Record};
 use crate::json::write;
-use crate::problem::Answer;
-use crate::record::{Odds, Record};
-use crate::service::{BatchResults, Catalogue, Kind, ORDINARY_ANSWER, RulesetDescription, Verdicts};
+use crate::request::Mode;
+use crate::service::{BatchResults, Catalogue, ORDINARY_ANSWER, RulesetDescription};
+use crate::trust::verify::Verdicts;
 
 /// Below /v1.
 pub fn mount(app: &mut ServiceConfig) {
@@ -31,7 +32,7 @@ pub fn mount(app: &mut ServiceConfig) {
     params(("ruleset" = String, Path, example = "conquest-1"), ("resolution" = String, Path, example = "clash")),
     responses((status = 200, description = "The record of the roll", body = Record)))]
 async fn roll(service: Shared, path: Path<(String, String)>, sent: Sent) -> Answer<HttpResponse> {
-    resolve(&service, &path, Kind::Roll, sent).await
+    resolve(&service, &path, Mode::Roll, sent).await
 }
 
 /// Get exact odds under any ruleset
@@ -41,17 +42,17 @@ async fn roll(service: Shared, path: Path<(String, String)>, sent: Sent) -> Answ
     params(("ruleset" = String, Path, example = "conquest-1"), ("resolution" = String, Path, example = "clash")),
     responses((status = 200, description = "The exact odds", body = Odds)))]
 async fn odds(service: Shared, path: Path<(String, String)>, sent: Sent) -> Answer<HttpResponse> {
-    resolve(&service, &path, Kind::Odds, sent).await
+    resolve(&service, &path, Mode::Odds, sent).await
 }
 
 async fn resolve(
     service: &Shared,
     (ruleset, resolution): &(String, String),
-    kind: Kind,
+    mode: Mode,
     sent: Sent,
 ) -> Answer<HttpResponse> {
     let mut answer = Vec::with_capacity(ORDINARY_ANSWER);
-    write(&service.resolve(ruleset, resolution, kind, &sent.bytes).await?, &mut answer);
+    write(&service.resolve(ruleset, resolution, mode, &sent.bytes).await?, &mut answer);
     Ok(json(answer))
 }
 

@@ -10,6 +10,7 @@ mod list;
 mod names;
 mod reader;
 mod scalar;
+pub mod schema;
 mod shape;
 
 pub use findings::{Fault, Findings, Notice, NoticeCode, pointer};

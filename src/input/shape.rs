@@ -6,8 +6,8 @@ use serde_json::Value;
 use utoipa::ToSchema;
 
 use super::{Layout, fold};
+use crate::input::schema::Schemas;
 use crate::json::{Json, Text};
-use crate::schema::Schemas;
 
 pub enum Shape {
     Flag,

@@ -9,8 +9,8 @@ use utoipa::ToSchema;
 use super::Bases;
 use super::mistake::{Mistake, Mistakes, line};
 use crate::games::scripted::add_to_schema;
+use crate::input::schema::Schemas;
 use crate::input::{Fault, Findings, Shape, pointer};
-use crate::schema::Schemas;
 use crate::words::{is_id, quote};
 
 /// A ruleset for Umpire.

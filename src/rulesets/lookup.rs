@@ -14,12 +14,11 @@ use super::mistake::Mistakes;
 use super::shared::Shared;
 use super::source::Source;
 use super::{Ruleset, built_in};
+use crate::answer::{Answer, Code, Problem, RulesetStamp};
 use crate::input::{Notice, NoticeCode, suggest};
-use crate::metrics::{Layer, Lookup, Metrics};
-use crate::problem::{Answer, Code, Problem};
-use crate::record::RulesetStamp;
-use crate::settings::Location;
-use crate::store::{PATIENCE, Store};
+use crate::platform::metrics::{Layer, Lookup, Metrics};
+use crate::platform::settings::Location;
+use crate::platform::store::{PATIENCE, Store};
 use crate::words::{is_id, quote};
 
 const MOST_REMEMBERED: usize = 1024;

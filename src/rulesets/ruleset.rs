@@ -8,11 +8,10 @@ use sha2::{Digest, Sha256};
 
 use super::document::Document;
 use super::{Bases, Rules};
+use crate::answer::{Answer, Code, Problem, RulesetStamp};
 use crate::games::scripted::{Compiled, Script};
 use crate::games::{GAMES, Game, Resolution};
 use crate::input::{Findings, find, pointer, same, suggest};
-use crate::problem::{Answer, Code, Problem};
-use crate::record::RulesetStamp;
 use crate::words::quote;
 
 pub struct Ruleset {

@@ -9,8 +9,8 @@ use tokio::time::Instant;
 use super::built_in;
 use super::source::Source;
 use super::text::LARGEST_DOCUMENT;
-use crate::metrics::{Layer, Lookup, Metrics};
-use crate::store::Store;
+use crate::platform::metrics::{Layer, Lookup, Metrics};
+use crate::platform::store::Store;
 
 /// A value is a seal of this many hex digits, then the text.
 const SEAL: usize = 64;

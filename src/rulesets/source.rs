@@ -10,7 +10,7 @@ use tokio::time::timeout;
 use super::built_in;
 use super::folder::{list, read_file};
 use super::web::{TOO_SLOW, Web};
-use crate::settings::Location;
+use crate::platform::settings::Location;
 use crate::words::{is_id, quote};
 
 /// A network mount can hang, as a web server can.

@@ -6,13 +6,12 @@ use serde::{Deserialize, Serialize};
 use tokio::runtime::Handle;
 use utoipa::ToSchema;
 
-use super::body::read_around_input;
-use super::{Answered, Body, Kind, List, ListBody, Lookups, ORDINARY_ANSWER, Route, Service};
+use super::{Answered, ListBody, ORDINARY_ANSWER, Route, Service};
+use crate::answer::{Answer, Code, Odds, Problem, Record};
 use crate::engine::Budget;
 use crate::input::Shape;
 use crate::json::write;
-use crate::problem::{Answer, Code, Problem};
-use crate::record::{Odds, Record};
+use crate::request::{Body, List, Lookups, Mode, read_around_input};
 
 pub const REQUESTS: List = List { key: "requests", count: 0..=256 };
 
@@ -51,19 +50,19 @@ enum BatchResult {
 }
 
 impl BatchItem {
-    fn kind(&self) -> Kind {
-        if self.odds { Kind::Odds } else { Kind::Roll }
+    fn mode(&self) -> Mode {
+        if self.odds { Mode::Odds } else { Mode::Roll }
     }
 
     /// On a queue's thread, which may wait for a match's store.
     fn run(self, rulesets: &Lookups, service: &Service, budget: &mut Budget) -> Answer<BatchResult> {
-        let kind = self.kind();
+        let mode = self.mode();
         if self.body.ticket.is_some() && budget.dice < Budget::TURN_DICE {
             let detail = "The batch has too few dice left for a match's turn, which was not taken. Send it alone.";
             return Err(Problem::at(Code::TooMuchWork, "/match", detail));
         }
         let route = Route { ruleset: &self.ruleset, found: &rulesets[&self.ruleset], resolution: &self.resolution };
-        let answer = service.answer(route, kind, self.body, async |job| job.run(budget));
+        let answer = service.answer(route, mode, self.body, async |job| job.run(budget));
         Handle::current().block_on(answer).map(if self.odds { BatchResult::Odds } else { BatchResult::Record })
     }
 }
@@ -76,7 +75,7 @@ impl Service {
         let (body, items): (_, Vec<Answer<BatchItem>>) = self.read_list(body, split).await?;
         body.holds(items.len());
         let rulesets = self.look_up(items.iter().flatten().map(|item| item.ruleset.as_str())).await;
-        let solves = items.iter().flatten().any(|item| item.body.solves(item.kind()));
+        let solves = items.iter().flatten().any(|item| item.body.solves(item.mode()));
         self.queued(body, solves, move |service, budget| {
             // Each result is written at once, since its JSON is far smaller than it is.
             let mut answer = Vec::with_capacity(items.len() * ORDINARY_ANSWER);

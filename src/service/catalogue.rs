@@ -9,9 +9,8 @@ use serde_json::{Value, json};
 use utoipa::ToSchema;
 
 use super::Service;
+use crate::answer::{Answer, RulesetStamp};
 use crate::input::Notice;
-use crate::problem::Answer;
-use crate::record::RulesetStamp;
 use crate::rulesets::{Bases, Ruleset};
 
 #[derive(Serialize, ToSchema)]

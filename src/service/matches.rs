@@ -2,12 +2,12 @@
 
 use std::sync::{Arc, LazyLock};
 
-use super::body::parse_as;
-use super::{Kind, Service};
+use super::Service;
+use crate::answer::{Answer, Problem};
 use crate::input::Shape;
-use crate::matches::{Log, MatchRequest, Note, NoteRequest, Opened, Standing};
-use crate::metrics::MatchEvent;
-use crate::problem::{Answer, Problem};
+use crate::platform::metrics::MatchEvent;
+use crate::request::{Mode, parse_as};
+use crate::trust::matches::{Log, MatchRequest, Note, NoteRequest, Opened, Standing};
 
 impl Service {
     pub async fn open_match(&self, bytes: &[u8]) -> Answer<Opened> {
@@ -29,7 +29,7 @@ impl Service {
         let mut game = self.matches.load(id, None).await?;
         // A player who hangs up must not keep a turn out of the log. Where it cannot be rolled, the head stays open.
         if game.declared().is_some() {
-            self.roll_declared(&mut game, None, async |job| self.finish(job, Kind::Roll).await).await.ok();
+            self.roll_declared(&mut game, None, async |job| self.finish(job, Mode::Roll).await).await.ok();
             game = self.matches.load(id, None).await?;
         }
         let _place = self.bulk.enter().await?;

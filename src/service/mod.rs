@@ -1,10 +1,8 @@
 //! The one door: a request goes in, and a record or odds come out.
 
 mod batch;
-mod body;
 mod catalogue;
 mod items;
-mod job;
 mod matches;
 mod queue;
 mod turn;
@@ -13,25 +11,23 @@ mod verify;
 use std::sync::Arc;
 
 pub use batch::{BatchItem, BatchResults, REQUESTS};
-pub use body::{Body, Include, Kind, json};
 pub use catalogue::{Catalogue, RulesetDescription};
-pub use items::{List, ListBody, Lookups};
-pub use job::{Job, Resolved};
+pub use items::ListBody;
 use queue::Queue;
 use serde::Serialize;
 use serde_json::Value;
-pub use verify::{Evidence, Proof, RECORDS, UNANCHORED, Verdicts};
 
-use crate::clock;
+use crate::answer::{Answer, Code, Record};
+use crate::discord::messages;
 use crate::engine::Budget;
-use crate::matches::Matches;
-use crate::metrics::Metrics;
-use crate::problem::{Answer, Code};
-use crate::receipts::Keys;
-use crate::record::Record;
+use crate::platform::clock;
+use crate::platform::metrics::Metrics;
+use crate::platform::settings::Settings;
+use crate::platform::store::Store;
+use crate::request::{Body, Include, Job, Mode, Resolved};
 use crate::rulesets::{Found, Rulesets};
-use crate::settings::Settings;
-use crate::store::Store;
+use crate::trust::matches::Matches;
+use crate::trust::receipts::Keys;
 
 /// The bytes that most answers fit in.
 pub const ORDINARY_ANSWER: usize = 8192;
@@ -63,7 +59,7 @@ struct Route<'a> {
 }
 
 impl Service {
-    pub async fn start(settings: &Settings) -> Self {
+    pub async fn start(settings: &Settings, keys: Keys) -> Self {
         let metrics = Arc::new(Metrics::new());
         let store = match settings.redis.clone() {
             Some(client) => Some(Store::start(client, metrics.redis_up()).await),
@@ -71,7 +67,7 @@ impl Service {
         };
         Self {
             matches: Matches::new(store.clone(), settings.matches),
-            keys: settings.keys.clone(),
+            keys,
             rulesets: Rulesets::new(settings.rulesets.as_ref(), store, settings.ruleset_ttl, Arc::clone(&metrics)),
             solves: Queue::new("solves", settings.workers, 16, &metrics),
             bulk: Queue::new("bulk", settings.workers, 128, &metrics),
@@ -83,13 +79,13 @@ impl Service {
         self: &Arc<Self>,
         ruleset: &str,
         resolution: &str,
-        kind: Kind,
+        mode: Mode,
         bytes: &[u8],
     ) -> Answer<Answered> {
         let (found, body) = (self.rulesets.get(ruleset).await, Body::parse(bytes));
         let route = Route { ruleset, found: &found, resolution };
         match body {
-            Ok(body) => self.answer(route, kind, body, async |job| self.finish(job, kind).await).await,
+            Ok(body) => self.answer(route, mode, body, async |job| self.finish(job, mode).await).await,
             // A wrong address explains a wrong body, so it is told first.
             Err(problem) => found?.ruleset.resolution(resolution).and(Err(problem)),
         }
@@ -99,16 +95,16 @@ impl Service {
     async fn answer(
         &self,
         route: Route<'_>,
-        kind: Kind,
+        mode: Mode,
         mut body: Body,
         run: impl AsyncFnOnce(Arc<Job>) -> Answer<Resolved>,
     ) -> Answer<Answered> {
-        if let Some(ticket) = body.take_ticket(kind) {
+        if let Some(ticket) = body.take_ticket(mode) {
             // Boxed, so that a plain roll does not carry a turn's large state.
             return Box::pin(self.take_turn(route, ticket, body, run)).await.map(Answered::Logged);
         }
         let found = route.found.as_ref().map_err(Clone::clone)?;
-        let job = Arc::new(Job::prepare(found, found.ruleset.resolution(route.resolution)?, kind, body)?);
+        let job = Arc::new(Job::prepare(found, found.ruleset.resolution(route.resolution)?, mode, body)?);
         let mut resolved = run(Arc::clone(&job)).await?;
         match &mut resolved {
             Resolved::Record(record) => {
@@ -117,17 +113,17 @@ impl Service {
             }
             Resolved::Odds(odds) => self.metrics.resolution(&odds.echo, "odds"),
         }
-        resolved.render(&job);
+        messages::attach(&mut resolved, &job);
         Ok(Answered::Resolved(resolved))
     }
 
     /// Most solves are over sooner than a hand-off to another thread would be, so only the rest are queued.
-    async fn finish(self: &Arc<Self>, job: Arc<Job>, kind: Kind) -> Answer<Resolved> {
+    async fn finish(self: &Arc<Self>, job: Arc<Job>, mode: Mode) -> Answer<Resolved> {
         let resolved = self.metered(Budget::QUICK, |budget| job.run(budget));
         let unfinished = match &resolved {
             Ok(Resolved::Record(record)) => job.includes(Include::Luck) && record.luck.is_none(),
             Ok(Resolved::Odds(_)) => false,
-            Err(problem) => kind == Kind::Odds && problem.code == Code::TooMuchWork,
+            Err(problem) => mode == Mode::Odds && problem.code == Code::TooMuchWork,
         };
         if !unfinished {
             return resolved;

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use prometheus::IntGauge;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
-use crate::metrics::Metrics;
-use crate::problem::{Answer, Code, Problem};
+use crate::answer::{Answer, Code, Problem};
+use crate::platform::metrics::Metrics;
 
 pub struct Queue {
     running: Arc<Semaphore>,

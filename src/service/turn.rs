@@ -8,14 +8,14 @@ use std::sync::Arc;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::{Body, Include, Job, Kind, Resolved, Route, Service};
-use crate::discord;
-use crate::matches::{Admitted, Declaration, FailedTurn, Failure, Match, Roll, Ticket};
-use crate::metrics::MatchEvent;
-use crate::problem::{Answer, Code, Problem};
-use crate::receipts::difference;
-use crate::record::{Source, Turn};
+use super::{Route, Service};
+use crate::answer::{Answer, Code, Problem, Source, Turn};
+use crate::discord::messages;
+use crate::platform::metrics::MatchEvent;
+use crate::request::{Body, Include, Job, Mode, Resolved, Ticket};
 use crate::rulesets::Found;
+use crate::trust::matches::{Admitted, Declaration, FailedTurn, Failure, Match, Roll};
+use crate::trust::receipts::difference;
 
 impl Service {
     /// Gives the record as the log holds it.
@@ -54,7 +54,7 @@ impl Service {
         }
         if let Some(mut record) = record.filter(|_| job.includes(Include::Discord)) {
             (record.turn, record.echo.label) = (Some(turn), entry["label"].as_str().map(String::from));
-            entry["discord"] = json!(discord::roll(&record));
+            entry["discord"] = json!(messages::roll(&record));
         }
         let Ok(Failure { code, detail }) = Failure::deserialize(&entry["error"]) else { return Ok(entry) };
         let detail = format!("{detail} Its dice had begun, so turn {} is spent and logged.", ticket.turn);
@@ -100,7 +100,7 @@ impl Service {
             })?,
         };
         let body = Body { house_rules: terms.house_rules.clone(), ..body };
-        let job = Job::prepare(&found, found.ruleset.resolution(route.resolution)?, Kind::Roll, body)?;
+        let job = Job::prepare(&found, found.ruleset.resolution(route.resolution)?, Mode::Roll, body)?;
         Ok(Arc::new(job.for_turn(&admitted.seed)))
     }
 

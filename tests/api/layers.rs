@@ -1,4 +1,4 @@
-//! Imports run one way: up the list of modules in src/lib.rs, and never from one game to another.
+//! Imports run one way: up the table in docs/architecture.md, and never from one game to another.
 
 use std::path::Path;
 
@@ -75,13 +75,15 @@ fn assert_no_import(folder: &str, forbidden: impl Fn(&[&str], &[&str]) -> bool) 
 
 #[test]
 fn a_module_imports_only_from_those_above_it() {
-    let lib = file("src/lib.rs");
-    let order: Vec<&str> = lib
-        .lines()
-        .filter_map(|line| line.trim_start_matches("pub ").strip_prefix("mod ")?.strip_suffix(';'))
-        .collect();
-    assert!(order.contains(&"engine"), "{order:?}");
-    let place = |path: &[&str]| order.iter().position(|name| path.first() == Some(name));
+    // The first column of the manual's table, in which "discord/bot" is a layer of its own.
+    let manual = file("docs/architecture.md");
+    let rows = manual.lines().skip_while(|line| !line.starts_with("| In `src/`")).take_while(|line| !line.is_empty());
+    let layers: Vec<Vec<&str>> = rows.skip(2).map(|row| row.split('`').nth(1).unwrap().split('/').collect()).collect();
+    let place = |path: &[&str]| {
+        let place = layers.iter().position(|layer| path.starts_with(layer));
+        assert!(place.is_some() || matches!(path, ["lib" | "main" | "discord"]), "{path:?} is in no layer");
+        place.unwrap_or(layers.len())
+    };
     assert_no_import("src", |own, import| place(import) > place(own));
 }
 

@@ -2,9 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::formula::{Eval, Expr, Fixed, Formula, Sentence, Slots, Worked};
-use super::kind::Kind;
-use super::value::Val;
+use crate::formula::{Eval, Expr, Fixed, Formula, Kind, Sentence, Slots, Val, Worked};
 use crate::input::{Findings, pointer};
 use crate::words::{sentence, spaced};
 

@@ -5,11 +5,8 @@ use std::sync::{Arc, LazyLock};
 use serde_json::{Map, Value, json};
 
 use super::format::{self, Table, Type, Typed};
-use super::formula::{Formula, Slot};
-use super::kind::Kind;
 use super::reading::Reading;
-use super::scope::{Role, Scope};
-use super::value::Val;
+use crate::formula::{Formula, Kind, Role, Scope, Slot, Val};
 use crate::input::{Shape, pointer};
 
 const MOST_FIELDS: usize = 100;
@@ -44,15 +41,15 @@ pub fn inputs(table: &Table, at: &str, scope: &mut Scope, reading: &mut Reading)
     let (declared, schema) = group(table, at, 0, reading);
     let mut inputs = Vec::new();
     for (key, input, kind) in &declared {
-        let (name, here) = (scope.fresh(key, at, None, reading), pointer(at, key));
+        let (name, here) = (reading.new_name(key, at, None, scope), pointer(at, key));
         let default_from = input.as_ref().and_then(|input| input.default_from.as_ref());
-        let default_from = default_from.map(|written| scope.formula(&written.0, kind, &here, "default_from", reading));
+        let default_from = default_from.map(|written| reading.formula(&written.0, kind, &here, "default_from", scope));
         scope.fix(name, Role::Input, kind.clone());
         inputs.push(Input { name, default_from, must: None, shape: Shape::from_schema(&schema["properties"][key]) });
     }
     for (compiled, (key, input, _)) in inputs.iter_mut().zip(&declared) {
         if let Some(format::Input { must: Some(must), .. }) = input {
-            let must = scope.formula(&must.0, &Kind::Flag, &pointer(at, key), "must", reading);
+            let must = reading.formula(&must.0, &Kind::Flag, &pointer(at, key), "must", scope);
             let detail = format!("The ruleset needs this to hold: `{}`. Change it so that it does.", must.source);
             compiled.must = Some((must, detail));
         }
@@ -198,7 +195,7 @@ fn constant(value: Value, schema: &Value, at: &str, reading: &mut Reading) -> Va
 pub fn outputs(table: &Table, at: &str, refuses: bool, scope: &mut Scope, reading: &mut Reading) -> Vec<Output> {
     let mut outputs = Vec::new();
     for (key, value) in limited(table, at, reading) {
-        let (name, here) = (scope.fresh(key, at, Some(Role::Input), reading), pointer(at, key));
+        let (name, here) = (reading.new_name(key, at, Some(Role::Input), scope), pointer(at, key));
         reading.facts.push(name.into());
         let Some((output, kind, schema)) = output(value, &here, refuses, reading) else {
             scope.vary(name, Role::Outcome, Kind::Any);
@@ -214,7 +211,7 @@ pub fn outputs(table: &Table, at: &str, refuses: bool, scope: &mut Scope, readin
                 "A `required` field needs a value when the attempt is refused. Give it as `refused`.",
             );
         }
-        let from_input = scope.find(name).map(|_| scope.formula(&name.into(), &kind, &here, "", reading));
+        let from_input = scope.find(name).map(|_| reading.formula(&name.into(), &kind, &here, "", scope));
         let [default, refused] = [("default", output.default), ("refused", output.refused)].map(|(key, value)| {
             value.map_or(Val::None, |value| constant(value, &schema, &pointer(&here, key), reading))
         });

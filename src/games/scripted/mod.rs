@@ -3,8 +3,6 @@
 mod chart;
 mod fields;
 mod format;
-mod formula;
-mod kind;
 mod parameters;
 mod plan;
 mod prepare;
@@ -12,10 +10,8 @@ mod reading;
 mod roll;
 mod run;
 mod schema;
-mod scope;
 mod step;
 mod throw;
-mod value;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -25,8 +21,8 @@ use serde_json::{Map, Value};
 pub use schema::add_to_schema;
 
 use super::{Basis, Game};
+use crate::formula::Kind;
 use crate::input::{Findings, Shape, nearest, pointer, same};
-use kind::Kind;
 use parameters::Parameters;
 use reading::Reading;
 

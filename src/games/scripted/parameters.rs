@@ -5,10 +5,8 @@ use std::sync::Arc;
 use serde_json::{Map, Value, json};
 
 use super::chart::BOUNDS;
-use super::formula::Fixed;
-use super::kind::Kind;
 use super::reading::Reading;
-use super::value::Val;
+use crate::formula::{Fixed, Kind, Val};
 use crate::input::{number, pointer};
 use crate::json::Json;
 

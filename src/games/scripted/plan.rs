@@ -8,12 +8,10 @@ use serde_json::{Map, Value, json};
 use super::chart::LookUp;
 use super::fields::{self, Input, Output};
 use super::format;
-use super::formula::{Formula, Sentence};
-use super::kind::Kind;
 use super::parameters::Parameters;
 use super::reading::Reading;
-use super::scope::{Role, STOPPED, Scope};
 use super::step::{Step, Steps};
+use crate::formula::{Formula, Kind, Role, STOPPED, Scope, Sentence};
 use crate::games::verdict::{ALLOWED, REASONS_HELP};
 use crate::games::{Example, Resolution};
 use crate::input::{Shape, pointer};
@@ -120,7 +118,7 @@ fn definitions(table: &format::Table, at: &str, scope: &mut Scope, reading: &mut
     }
     let define = |(key, written): (&String, &Value)| {
         let (name, formula) =
-            (scope.fresh(key, at, None, reading), scope.formula(written, &Kind::Any, at, key, reading));
+            (reading.new_name(key, at, None, scope), reading.formula(written, &Kind::Any, at, key, scope));
         scope.fix(name, Role::Definition, formula.kind.clone());
         formula
     };
@@ -136,7 +134,7 @@ fn refusals(written: &[format::Refusal], at: &str, scope: &Scope, reading: &mut 
         let say = refusal.say.as_ref().map(|say| Sentence::compile(say, scope));
         Refusal {
             reason: reading.rule(&refusal.reason, refusal.basis, &at, "reason"),
-            when: scope.formula(&refusal.when.0, &Kind::Flag, &at, "when", reading),
+            when: reading.formula(&refusal.when.0, &Kind::Flag, &at, "when", scope),
             say: say.and_then(|say| say.map_err(|detail| reading.fault(&at, "say", detail)).ok()),
         }
     };

@@ -4,10 +4,9 @@ use std::sync::Arc;
 
 use serde_json::json;
 
-use super::formula::{Eval, Fixed, Formula, Slots, Worked};
 use super::plan::Plan;
 use super::run::Run;
-use super::value::Val;
+use crate::formula::{Eval, Fixed, Formula, Slots, Val, Worked};
 use crate::games::definition::{Parameters, Prepared};
 use crate::input::{Findings, pointer};
 use crate::json::{Json, Written};

@@ -7,6 +7,7 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use super::Script;
+use crate::formula::{Formula, Kind, Role, Scope};
 use crate::games::Basis;
 use crate::input::{Findings, Shape, pointer, same, suggest};
 use crate::words::quote;
@@ -107,6 +108,22 @@ impl Reading<'_> {
         let text = String::leak(text.into());
         kept.insert(text);
         text
+    }
+
+    /// A name for something new, at `key` in the table `at`. It may hide only a variable in the role `hides`.
+    pub fn new_name(&mut self, key: &str, at: &str, hides: Option<Role>, scope: &Scope) -> &'static str {
+        if let Some(taken) = scope.find(key).filter(|taken| Some(taken.role) != hides) {
+            self.fault(at, key, format!("`{key}` is already {}. Rename one of them.", taken.role.article()));
+        }
+        self.name(key, &pointer(at, key))
+    }
+
+    /// Compiles the formula at `key` in the table `at`, which must give `wanted`.
+    pub fn formula(&mut self, written: &Value, wanted: &Kind, at: &str, key: &str, scope: &Scope) -> Formula {
+        Formula::compile(written, wanted, scope).unwrap_or_else(|detail| {
+            self.fault(at, key, detail);
+            Formula::broken()
+        })
     }
 
     /// The name of a step or a refusal.

@@ -5,10 +5,8 @@ use std::collections::BTreeSet;
 use serde_json::Value;
 
 use super::format::{self, Written};
-use super::formula::{Formula, Slot};
-use super::kind::Kind;
 use super::reading::Reading;
-use super::scope::{Results, Scope};
+use crate::formula::{Formula, Kind, Results, Scope, Slot};
 use crate::input::pointer;
 use crate::words::{capital, spaced};
 
@@ -71,7 +69,7 @@ impl Roll {
     ) -> Option<Self> {
         let (dice, sides) = size(written, at, scope, reading)?;
         let mut whole = |key, written: &Option<Written>| {
-            written.as_ref().map(|written| (key, scope.formula(&written.0, &Kind::Whole, at, key, reading)))
+            written.as_ref().map(|written| (key, reading.formula(&written.0, &Kind::Whole, at, key, scope)))
         };
         let keeps = [whole("keep_highest", &written.keep_highest), whole("keep_lowest", &written.keep_lowest)];
         let tests = [
@@ -119,10 +117,10 @@ impl Roll {
 
         scope.has_face = true;
         let reroll =
-            written.reroll.as_ref().map(|written| scope.formula(&written.0, &Kind::Flag, at, "reroll", reading));
+            written.reroll.as_ref().map(|written| reading.formula(&written.0, &Kind::Flag, at, "reroll", scope));
         let counted = || written.count.iter().take(MOST_COUNTS);
         let counts = counted()
-            .map(|(name, count)| scope.formula(count, &Kind::Flag, &pointer(at, "count"), name, reading))
+            .map(|(name, count)| reading.formula(count, &Kind::Flag, &pointer(at, "count"), name, scope))
             .collect();
         scope.has_face = false;
 
@@ -191,7 +189,7 @@ impl Roll {
 /// The number of dice and their sides.
 fn size(written: &format::Dice, at: &str, scope: &Scope, reading: &mut Reading) -> Option<(Formula, Formula)> {
     let mut formula = |key, written: &Option<Written>| {
-        written.as_ref().map(|written| scope.formula(&written.0, &Kind::Whole, at, key, reading))
+        written.as_ref().map(|written| reading.formula(&written.0, &Kind::Whole, at, key, scope))
     };
     let (dice, sides) = (formula("dice", &written.dice), formula("sides", &written.sides));
     let notation = written.roll.as_ref().map(|roll| {
@@ -241,7 +239,7 @@ fn only<const N: usize>(
 fn modifiers(written: &[format::Modifier], at: &str, scope: &Scope, reading: &mut Reading) -> Vec<Modifier> {
     let compile = |(index, modifier): (usize, &format::Modifier)| {
         let at = pointer(at, index);
-        let mut formula = |key, written: &Value, kind| scope.formula(written, &kind, &at, key, reading);
+        let mut formula = |key, written: &Value, kind| reading.formula(written, &kind, &at, key, scope);
         let value = formula("value", &modifier.value.0, Kind::Whole);
         let when = modifier.when.as_ref().map(|when| formula("when", &when.0, Kind::Flag));
         Modifier { name: reading.keep(&modifier.name, &at), value, when }

@@ -5,12 +5,10 @@ use std::slice;
 use std::sync::Arc;
 
 use super::fields::Output;
-use super::formula::{Eval, Fixed, Sentence, Slot, Slots};
 use super::plan::Plan;
-use super::scope::STOPPED;
 use super::step::{MOST_TIMES, Step};
-use super::value::Val;
 use crate::engine::{self, Dice, Entry, Field, Flow, Halt, Log, Procedure, Stop};
+use crate::formula::{Eval, Fixed, STOPPED, Sentence, Slot, Slots, Val};
 use crate::games::verdict::{ALLOWED, refusal};
 use crate::words::{capital, list, spaced};
 

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::format::{Input, Output, Resolution, Step};
-use crate::schema::{Schemas, reference};
+use crate::input::schema::{Schemas, reference};
 
 /// Adds the parts to `schemas`, and gives a reference to a resolution. The reader takes nested parts one at a time,
 /// so their types do not name each other, and they are tied together here.

@@ -7,11 +7,9 @@ use serde_json::Value;
 
 use super::chart::{LookUp, columns};
 use super::format::{self, Written};
-use super::formula::{Expr, Formula, Sentence, Slot};
-use super::kind::Kind;
 use super::reading::Reading;
 use super::roll::Roll;
-use super::scope::{Role, Scope};
+use crate::formula::{Expr, Formula, Kind, Role, Scope, Sentence, Slot};
 use crate::input::{Shape, nearest, pointer};
 
 const MOST_STEPS: usize = 200;
@@ -76,7 +74,7 @@ impl Steps<'_, '_> {
     }
 
     fn formula(&mut self, written: Option<&Written>, wanted: Kind, at: &str, key: &str) -> Option<Formula> {
-        written.map(|written| self.scope.formula(&written.0, &wanted, at, key, self.reading))
+        written.map(|written| self.reading.formula(&written.0, &wanted, at, key, self.scope))
     }
 
     fn one(&mut self, value: &Value, side: &'static str, at: &str, depth: usize) -> Option<Step> {
@@ -127,7 +125,7 @@ impl Steps<'_, '_> {
             written.by.iter().for_each(|_| self.reading.fault(at, "by", "There is no chart. Add `look_up`."));
             return None;
         };
-        let chart = self.scope.formula(&chart.as_str().into(), &Kind::Any, at, "look_up", self.reading);
+        let chart = self.reading.formula(&chart.as_str().into(), &Kind::Any, at, "look_up", self.scope);
         let found = columns(&chart.kind).filter(|_| LookUp::is_a_parameter(&chart.expr, self.parameters));
         let Some(Kind::Group(columns)) = found else {
             if !matches!(chart.kind, Kind::Any) {
@@ -168,7 +166,7 @@ impl Steps<'_, '_> {
     fn assignment(&mut self, key: &str, written: &Value, at: &str) -> Option<Assignment> {
         let held = self.scope.find(key).map(|held| (held.name, held.role, held.place.clone(), held.kind.clone()));
         let declared = held.as_ref().filter(|held| held.1 == Role::Outcome).map(|held| held.3.clone());
-        let value = self.scope.formula(written, declared.as_ref().unwrap_or(&Kind::Any), at, key, self.reading);
+        let value = self.reading.formula(written, declared.as_ref().unwrap_or(&Kind::Any), at, key, self.scope);
         let (name, slot) = match held {
             Some((name, Role::Outcome, Expr::Slot(slot), _)) => (name, slot),
             Some((name, _, Expr::Slot(slot), kind)) => {

@@ -3,11 +3,10 @@
 use std::collections::BTreeSet;
 use std::fmt;
 
-use super::formula::{Eval, Slot, Worked};
 use super::roll::{Gives, MOST_COUNTS, Modifier, Roll};
 use super::run::{Stumble, Tried};
-use super::value::Val;
 use crate::engine::{Dice, Die, Entry, Halt, LARGEST_POOL, Reading, Reroll, Tally, Target, d};
+use crate::formula::{Eval, Slot, Val, Worked};
 use crate::words::{count, list, sentence};
 
 /// Fifty modifiers of this size still fit the engine's numbers.

@@ -1,0 +1,89 @@
+//! Rolls and odds as Discord messages and charts.
+
+mod chart;
+mod odds;
+mod roll;
+pub mod text;
+
+pub use chart::chart;
+pub use odds::{headline, odds};
+pub use roll::roll;
+use text::{abridge, escape, length};
+
+use crate::answer::Echo;
+use crate::answer::message::{Embed, Field, Message};
+use crate::input::{Notice, NoticeCode};
+use crate::request::{Include, Job, Resolved};
+use crate::words::{capital, spaced};
+
+// Discord's limits.
+const CONTENT: usize = 2000;
+const TITLE: usize = 256;
+const DESCRIPTION: usize = 4096;
+const FIELD: usize = 1024;
+const FIELDS: usize = 25;
+const EMBEDS: usize = 6000;
+
+const COLOUR: u32 = 0xB54A32;
+const NOTICES: usize = 600;
+
+/// A message of one embed, whose parts are filled in order of worth until its room runs out.
+struct Draft {
+    message: Message,
+    embed: Embed,
+    room: usize,
+}
+
+impl Draft {
+    fn new(echo: &Echo, result: &str, kind: &str) -> Self {
+        let label = echo.label.as_deref().filter(|label| !label.trim().is_empty());
+        let label = label.map(|label| format!("{}: ", escape(label.trim(), CONTENT / 4))).unwrap_or_default();
+        let content = format!("{label}**{}**", escape(result.trim(), CONTENT - length(&label) - 4));
+        let rules =
+            if echo.house_rules.as_ref().is_some_and(|rules| !rules.is_empty()) { ", with house rules" } else { "" };
+        let title = format!("{}{kind} · {}{rules}", capital(&echo.resolution.replace('-', " ")), echo.ruleset.id);
+        let embed = Embed { title: text::clip(&title, TITLE), color: COLOUR, ..Embed::default() };
+        Self { room: EMBEDS - length(&embed.title), message: Message { content, ..Message::default() }, embed }
+    }
+
+    /// Both are Markdown already. `None` if it is empty or has no room.
+    fn take(&mut self, name: &str, value: String) -> Option<Field> {
+        self.room = self.room.checked_sub(length(name) + length(&value)).filter(|_| !value.is_empty())?;
+        Some(Field { name: name.into(), value, inline: false })
+    }
+
+    /// Those that change what a result means come first, since the last may be left out.
+    fn notices(&mut self, notices: &[Notice]) -> Option<Field> {
+        let of = |code| notices.iter().filter(move |notice| notice.code == code).map(|notice| notice.detail.as_str());
+        // Each names its chart between backticks.
+        let stand_ins = of(NoticeCode::StandIn).filter_map(|detail| detail.split('`').nth(1));
+        let stand_ins: Vec<String> = stand_ins.map(spaced).collect();
+        let stand_ins = (!stand_ins.is_empty())
+            .then(|| format!("Stand-ins, not the game's own rules, were used for: {}.", stand_ins.join(", ")));
+        let others =
+            [NoticeCode::UnknownRule, NoticeCode::NotApplied, NoticeCode::StaleRuleset, NoticeCode::Unconfirmed];
+        let details = stand_ins.as_deref().into_iter().chain(others.into_iter().flat_map(of));
+        let lines: Vec<String> = details.map(|detail| escape(detail, NOTICES / 2 - 20)).collect();
+        self.take("Notices", abridge(&lines, "\n", NOTICES))
+    }
+
+    fn finish(mut self, fields: impl IntoIterator<Item = Field>) -> Message {
+        self.embed.fields.extend(fields);
+        self.message.embeds.push(self.embed);
+        self.message
+    }
+}
+
+/// A short message of text alone, which is Markdown already.
+pub fn plain(lines: &[String]) -> Message {
+    Message { content: abridge(lines, "\n", CONTENT), ..Message::default() }
+}
+
+/// Gives an answer its message, if the request asked for one. Sign a record first: no signature covers the message.
+pub fn attach(resolved: &mut Resolved, job: &Job) {
+    match resolved {
+        _ if !job.includes(Include::Discord) => {}
+        Resolved::Record(record) => record.discord = Some(roll(record)),
+        Resolved::Odds(answer) => answer.discord = Some(odds(answer)),
+    }
+}

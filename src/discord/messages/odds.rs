@@ -1,0 +1,91 @@
+//! Odds as a message: the most telling field, then each other that the dice decide.
+
+use super::text::{self, abridge, escape, percent};
+use super::{Draft, FIELD, FIELDS};
+use crate::answer::Odds;
+use crate::answer::message::{Field, Message};
+use crate::engine::{Chance, Distribution};
+use crate::words::{capital, spaced};
+
+/// The fields that sum a roll up, best first. Where a resolution has none of them, its first is taken.
+const TELLING: [&str; 3] = ["result", "total_wounds", "success"];
+const LONGEST_NAME: usize = 100;
+const MOST_ROWS: usize = 8;
+
+pub(super) fn rank(field: &str) -> usize {
+    TELLING.iter().position(|telling| *telling == field).unwrap_or(TELLING.len())
+}
+
+/// The field to tell first, and to chart. One that the dice decide goes before one that is certain.
+pub fn headline(odds: &Odds) -> Option<&(&'static str, Distribution)> {
+    odds.odds.iter().min_by_key(|(field, odds)| (odds.distribution.len() == 1, rank(field), *field == "allowed"))
+}
+
+pub fn odds(odds: &Odds) -> Message {
+    let forbidden = odds.odds.iter().any(|(field, odds)| *field == "allowed" && odds.mean == Some(0.0));
+    let first = headline(odds);
+    let result = match first {
+        _ if forbidden => "The rules do not allow this. A roll of it says why".into(),
+        Some((field, odds)) => format!("{}: {}", capital(&spaced(*field)), gist(odds)),
+        None => "This has no odds".into(),
+    };
+    let mut draft = Draft::new(&odds.echo, &result, " odds");
+    let notices = draft.notices(&odds.notices);
+    let (certain, mut open): (Vec<_>, Vec<_>) = odds.odds.iter().partition(|(_, odds)| odds.distribution.len() == 1);
+    open.sort_by_key(|(field, _)| first.is_none_or(|first| first.0 != *field));
+    let name = |field: &str| escape(&capital(&spaced(field)), LONGEST_NAME);
+
+    // Whatever has no room for a field of its own keeps its gist in the last.
+    draft.room -= FIELD;
+    let own = open.iter().take(FIELDS - 2).map_while(|(field, odds)| draft.take(&name(field), spread(odds)));
+    let own: Vec<Field> = own.map(|field| Field { inline: true, ..field }).collect();
+    draft.room += FIELD;
+    let certain =
+        certain.into_iter().filter(|(field, odds)| *field != "allowed" && !odds.distribution[0].value.is_null());
+    let rest = open.into_iter().skip(own.len()).chain(certain);
+    let rest: Vec<String> =
+        rest.map(|(field, odds)| format!("{}: {}", name(field), escape(&gist(odds), 200))).collect();
+    let rest = draft.take("Also", abridge(&rest, "\n", FIELD - "Also".len()));
+    draft.finish(own.into_iter().chain(rest).chain(notices))
+}
+
+/// "2.78 on average", "35%", "holds 70%, broken 30%".
+pub(super) fn gist(odds: &Distribution) -> String {
+    let present: f64 = odds.distribution.iter().filter(|row| !row.value.is_null()).map(|row| row.p).sum();
+    let is_whole = odds.distribution.iter().all(|row| !row.value.is_null());
+    match (&odds.distribution[..], odds.mean) {
+        ([only], _) => format!("always {}", text::value(&only.value)),
+        ([.., last], Some(mean)) if last.value.is_number() => {
+            let when = if is_whole { String::new() } else { format!(" when there is one ({})", percent(present)) };
+            format!("{} on average{when}", text::number(mean))
+        }
+        ([_, yes], _) if is_whole && yes.value == true => percent(yes.p),
+        _ => likeliest(odds).take(3).map(share).collect::<Vec<_>>().join(", "),
+    }
+}
+
+fn likeliest(odds: &Distribution) -> impl Iterator<Item = &Chance> {
+    let mut rows: Vec<&Chance> = odds.distribution.iter().collect();
+    rows.sort_by(|a, b| b.p.total_cmp(&a.p));
+    rows.into_iter()
+}
+
+fn share(row: &Chance) -> String {
+    format!("{} {}", text::value(&row.value), percent(row.p))
+}
+
+/// A line for each name, or for a number the chances of reaching some of its values.
+fn spread(odds: &Distribution) -> String {
+    let numbers = odds.distribution.iter().filter_map(|row| Some((&row.value, row.at_least?))).skip(1);
+    let numbers: Vec<_> = numbers.filter(|(_, at_least)| (0.005..0.995).contains(at_least)).collect();
+    let lines: Vec<String> = match odds.mean {
+        None => likeliest(odds).map(share).collect(),
+        Some(_) => {
+            let rows = numbers.iter().step_by(numbers.len().div_ceil(MOST_ROWS).max(1));
+            let rows = rows.map(|(value, at_least)| format!("{} or more: {}", text::value(value), percent(*at_least)));
+            [gist(odds)].into_iter().chain(rows).collect()
+        }
+    };
+    let lines: Vec<String> = lines.iter().map(|line| escape(line, LONGEST_NAME)).collect();
+    abridge(&lines, "\n", FIELD / 2)
+}

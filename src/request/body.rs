@@ -1,0 +1,129 @@
+//! The body of a roll or of odds, before its ruleset reads the input.
+
+use std::sync::LazyLock;
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+use utoipa::ToSchema;
+
+use super::Ticket;
+use crate::answer::{Answer, Code, Problem};
+use crate::input::{Findings, Parsed, Shape, parse};
+use crate::json::Json;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Mode {
+    Roll,
+    Odds,
+}
+
+impl Mode {
+    /// The fields of a [`Body`] that belong to the other mode.
+    pub fn refuses(self) -> &'static [&'static str] {
+        match self {
+            Self::Roll => &["fields"],
+            Self::Odds => &["seed", "dice", "match"],
+        }
+    }
+}
+
+#[derive(Default, Deserialize, ToSchema)]
+pub struct Body {
+    /// As the resolution's `input_schema` describes it.
+    #[schema(value_type = Value)]
+    pub input: Json,
+    /// One seed always gives the same dice, so use it for one roll. Without it or `dice`, the service draws one.
+    #[schema(min_length = 1, max_length = 1000)]
+    pub seed: Option<String>,
+    /// The faces of real dice, in the order rolled. With too few, the error says what to roll next.
+    pub dice: Option<Vec<Face>>,
+    #[serde(rename = "match")]
+    pub ticket: Option<Ticket>,
+    /// The outcome fields to give odds for. By default all that have odds.
+    #[schema(min_items = 1, max_items = 100)]
+    pub fields: Option<Vec<String>>,
+    /// A JSON Merge Patch on the ruleset's `parameters`.
+    #[schema(value_type = Option<Object>)]
+    pub house_rules: Option<Map<String, Value>>,
+    /// Free text, which comes back in the answer.
+    #[schema(max_length = 200)]
+    pub label: Option<String>,
+    /// Whether an unknown special rule is an error, not a notice.
+    #[serde(default)]
+    pub strict: bool,
+    /// Fields to add to the answer. Only `discord` adds to odds.
+    #[schema(max_items = 10)]
+    #[serde(default)]
+    pub include: Vec<Include>,
+}
+
+#[derive(Clone, Copy, Deserialize, ToSchema)]
+#[schema(minimum = 1, maximum = 100)]
+pub struct Face(pub u8);
+
+#[derive(Clone, Copy, PartialEq, Deserialize, Serialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Include {
+    Luck,
+    Receipt,
+    Discord,
+}
+
+static SHAPE: LazyLock<Shape> = LazyLock::new(|| Shape::of::<Body>(&[]));
+
+impl Body {
+    pub fn parse(bytes: &[u8]) -> Answer<Self> {
+        let Parsed { value, repeated } = json(bytes)?;
+        read_around_input(&SHAPE, value, Findings::with(repeated), |body| body)
+    }
+
+    /// The JSON of a body that is still to be added to.
+    pub fn json(bytes: &[u8]) -> Answer<Value> {
+        let Parsed { value, repeated } = json(bytes)?;
+        if repeated.is_empty() { Ok(value.into()) } else { Err(Problem::invalid(repeated)) }
+    }
+
+    pub fn read(value: Value) -> Answer<Self> {
+        read(&SHAPE, &value.into(), Findings::default())
+    }
+
+    /// Odds keep theirs, to be refused.
+    pub fn take_ticket(&mut self, mode: Mode) -> Option<Ticket> {
+        self.ticket.take_if(|_| mode == Mode::Roll)
+    }
+
+    pub fn solves(&self, mode: Mode) -> bool {
+        mode == Mode::Odds || self.include.contains(&Include::Luck)
+    }
+}
+
+pub fn json(bytes: &[u8]) -> Answer<Parsed> {
+    parse(bytes).map_err(|detail| Problem::at(Code::MalformedJson, "", detail))
+}
+
+pub fn parse_as<T: DeserializeOwned>(shape: &Shape, bytes: &[u8]) -> Answer<T> {
+    let Parsed { value, repeated } = json(bytes)?;
+    read(shape, &value, Findings::with(repeated))
+}
+
+/// As [`read`], for what holds a [`Body`]. Its input, which is most of it, is moved across and not copied.
+pub fn read_around_input<T: DeserializeOwned>(
+    shape: &Shape,
+    mut value: Json,
+    findings: Findings,
+    body: fn(&mut T) -> &mut Body,
+) -> Answer<T> {
+    let input = match value.get_mut("input") {
+        Some(Json::Object(members)) => std::mem::take(members),
+        _ => return read(shape, &value, findings),
+    };
+    let mut whole = read(shape, &value, findings)?;
+    body(&mut whole).input = Json::Object(input);
+    Ok(whole)
+}
+
+/// Reads a whole body, or a whole item of one.
+pub fn read<T: DeserializeOwned>(shape: &Shape, value: &Json, mut findings: Findings) -> Answer<T> {
+    Problem::unless(shape.read(value, "", &mut findings), &mut findings)
+}

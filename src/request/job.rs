@@ -1,0 +1,235 @@
+//! One checked request, and its answer. Pure: it can run on any thread, and run again with a larger budget.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use serde::Serialize;
+use serde_json::{Value, json};
+
+use super::body::{Body, Include, Mode};
+use crate::answer::{Answer, Code, Echo, Odds, Problem, Record, Source};
+use crate::engine::{self, Budget, Faces, Halt, Luck, Outcome, Procedure, draw_seed};
+use crate::games::Resolution;
+use crate::input::{Findings, Notice, NoticeCode, find, pointer, suggest};
+use crate::json::Json;
+use crate::rulesets::{Found, Rules};
+use crate::words::{count, quote};
+
+/// More than one request's body can hold. An input is copied several times, so an item of a list may not be far larger.
+const MOST_VALUES: usize = 40_000;
+
+#[derive(Serialize)]
+#[serde(untagged)]
+pub enum Resolved {
+    Record(Box<Record>),
+    Odds(Box<Odds>),
+}
+
+impl Resolved {
+    /// For the answer of a roll.
+    pub fn into_record(self) -> Box<Record> {
+        match self {
+            Self::Record(record) => record,
+            Self::Odds(_) => unreachable!("a roll gives a record"),
+        }
+    }
+}
+
+pub struct Job {
+    pub echo: Echo,
+    rules: Rules,
+    resolution: Arc<Resolution>,
+    procedure: Box<dyn Procedure>,
+    notices: Vec<Notice>,
+    task: Task,
+    include: Vec<Include>,
+}
+
+enum Task {
+    Roll(Chance),
+    Odds { fields: Vec<&'static str> },
+}
+
+enum Chance {
+    Seed(String, Source),
+    Supplied(Vec<u8>),
+}
+
+impl Job {
+    pub fn prepare(found: &Found, resolution: &Arc<Resolution>, mode: Mode, mut body: Body) -> Answer<Self> {
+        let in_house_rules = body.house_rules.iter().flatten().map(|(_, rule)| Json::from(rule).size()).sum();
+        let room = MOST_VALUES.saturating_sub(in_house_rules);
+        check_size(&body.input, room)?;
+        let mut findings = Findings::default();
+        findings.strict = body.strict;
+        findings.notices.extend(found.notice());
+        let task = Task::check(mode, &mut body, resolution, &mut findings);
+        let rules = match &body.house_rules {
+            Some(patch) => found.ruleset.rules.patched(patch.clone().into(), "/house_rules", &mut findings),
+            None => Some(found.ruleset.rules.clone()),
+        };
+        let prepared =
+            rules.and_then(|rules| Some((resolution.prepare(&body.input, &rules.parameters, &mut findings)?, rules)));
+        let (prepared, rules) = Problem::unless(prepared, &mut findings)?;
+        // Its defaults count too, since a record's input must be good to send again. A value takes at least a byte.
+        if prepared.input.bytes().len() > room {
+            check_size(&prepared.input.value().into(), room)?;
+        }
+        let echo = Echo {
+            ruleset: found.ruleset.stamp.clone(),
+            resolution: resolution.name,
+            input: prepared.input,
+            house_rules: body.house_rules,
+            label: body.label,
+        };
+        Ok(Self {
+            echo,
+            rules,
+            resolution: Arc::clone(resolution),
+            procedure: prepared.procedure,
+            notices: findings.notices,
+            task,
+            include: body.include,
+        })
+    }
+
+    /// As a match's turn, whose dice come from `seed` unless the caller rolled real ones.
+    pub fn for_turn(mut self, seed: &str) -> Self {
+        if let Task::Roll(chance @ Chance::Seed(..)) = &mut self.task {
+            *chance = Chance::Seed(seed.into(), Source::Match);
+        }
+        self
+    }
+
+    pub fn includes(&self, field: Include) -> bool {
+        self.include.contains(&field)
+    }
+
+    pub fn supplied(&self) -> Option<&[u8]> {
+        match &self.task {
+            Task::Roll(Chance::Supplied(dice)) => Some(dice),
+            _ => None,
+        }
+    }
+
+    /// A body that asks for the same roll, but for its house rules and its seed.
+    pub fn request(&self) -> Value {
+        json!({"input": self.echo.input, "label": self.echo.label, "dice": self.supplied(), "include": self.include})
+    }
+
+    /// Runs a turn as far as its first die from the seed. Up to there, all that happens follows from the request.
+    pub fn rehearse(&self) -> Answer<()> {
+        let mut budget = Budget { dice: Budget::TURN_DICE, work: 0 };
+        let rolled = engine::roll(&*self.procedure, Faces::supplied(self.supplied().unwrap_or_default()), &mut budget);
+        match rolled {
+            Err(Halt::MoreDice { .. }) if self.supplied().is_none() => Ok(()),
+            rolled => self.check_none_is_left(rolled?.0.dice.len()),
+        }
+    }
+
+    fn check_none_is_left(&self, used: usize) -> Answer<()> {
+        let Some(over) = self.supplied().map(|dice| dice.len() - used).filter(|&over| over > 0) else { return Ok(()) };
+        let detail = format!("The roll took {}. Remove the {over} left over from here on.", count(used as i32, "die"));
+        Err(Problem::refusal(&pointer("/dice", used), detail))
+    }
+
+    pub fn run(&self, budget: &mut Budget) -> Answer<Resolved> {
+        Ok(match &self.task {
+            Task::Roll(chance) => Resolved::Record(Box::new(self.roll(chance, budget)?)),
+            Task::Odds { fields } => {
+                let (found, relied_on) = engine::solve(&*self.procedure, fields, budget)?;
+                let odds = fields.iter().copied().zip(found).collect();
+                Resolved::Odds(Box::new(Odds {
+                    echo: self.echo.clone(),
+                    notices: self.notices(&relied_on),
+                    odds,
+                    discord: None,
+                }))
+            }
+        })
+    }
+
+    fn roll(&self, chance: &Chance, budget: &mut Budget) -> Answer<Record> {
+        let (faces, source, seed) = match chance {
+            Chance::Seed(seed, source) => (Faces::seeded(seed), *source, Some(seed.clone())),
+            Chance::Supplied(dice) => (Faces::supplied(dice), Source::Supplied, None),
+        };
+        let spare = if source == Source::Match { budget.dice.saturating_sub(Budget::TURN_DICE) } else { 0 };
+        let (rolled, relied_on) =
+            budget.keeping(Budget { dice: spare, work: 0 }, |own| engine::roll(&*self.procedure, faces, own))?;
+        self.check_none_is_left(rolled.dice.len())?;
+        let mut notices = self.notices(&relied_on);
+        let wants_luck = self.includes(Include::Luck);
+        let luck = wants_luck.then(|| self.luck(&rolled.outcome, budget)).flatten();
+        if wants_luck && luck.is_none() {
+            let detail = "The roll stands, but its `luck` was too much work for this request.".into();
+            notices.push(Notice { code: NoticeCode::LuckUnavailable, detail });
+        }
+        let (dice, trail, outcome, summary) = (rolled.dice, rolled.trail, rolled.outcome, rolled.summary);
+        let (echo, turn, receipt, discord) = (self.echo.clone(), None, None, None);
+        Ok(Record { echo, source, seed, turn, dice, trail, outcome, summary, notices, luck, receipt, discord })
+    }
+
+    fn luck(&self, outcome: &Outcome, budget: &mut Budget) -> Option<BTreeMap<&'static str, Luck>> {
+        let numbers = self.resolution.fields().filter_map(|field| Some((field, outcome.read::<f64>(field)?)));
+        let (fields, rolled): (Vec<_>, Vec<_>) = numbers.unzip();
+        let (odds, _) = engine::solve(&*self.procedure, &fields, budget).ok()?;
+        Some(fields.into_iter().zip(odds.iter().zip(rolled).map(|(odds, rolled)| odds.luck(rolled))).collect())
+    }
+
+    fn notices(&self, relied_on: &[&str]) -> Vec<Notice> {
+        self.notices.iter().cloned().chain(self.rules.bases.notices(relied_on, &self.rules.game)).collect()
+    }
+}
+
+impl Task {
+    fn check(mode: Mode, body: &mut Body, resolution: &Resolution, findings: &mut Findings) -> Self {
+        let given = [
+            ("seed", body.seed.is_some()),
+            ("dice", body.dice.is_some()),
+            ("match", body.ticket.is_some()),
+            ("fields", body.fields.is_some()),
+        ];
+        for (field, _) in given.into_iter().filter(|(field, given)| *given && mode.refuses().contains(field)) {
+            let other = if mode == Mode::Odds { "a roll" } else { "odds" };
+            findings.fault(&pointer("", field), format!("`{field}` is for {other}. Leave it out, or ask for {other}."));
+        }
+        if mode == Mode::Odds {
+            return Self::Odds { fields: wanted(body.fields.as_deref(), resolution, findings) };
+        }
+        let chance = match (body.seed.take(), body.dice.take()) {
+            (None, None) => Chance::Seed(draw_seed(), Source::Random),
+            (None, Some(dice)) => Chance::Supplied(dice.into_iter().map(|face| face.0).collect()),
+            (Some(seed), dice) => {
+                if dice.is_some() {
+                    findings.fault("/dice", "`seed` and `dice` exclude each other. Keep one.");
+                }
+                Chance::Seed(seed, Source::Seed)
+            }
+        };
+        Self::Roll(chance)
+    }
+}
+
+fn check_size(input: &Json, room: usize) -> Answer<()> {
+    if input.size() <= room {
+        return Ok(());
+    }
+    let detail = format!("An input and its house rules may hold {MOST_VALUES} values. Send less in `meta`.");
+    Err(Problem::at(Code::TooLarge, "/input", detail))
+}
+
+fn wanted(asked: Option<&[String]>, resolution: &Resolution, findings: &mut Findings) -> Vec<&'static str> {
+    let Some(asked) = asked else { return resolution.fields().collect() };
+    let mut found = Vec::with_capacity(asked.len());
+    for (index, name) in asked.iter().enumerate() {
+        match find(name, resolution.fields(), |field| field) {
+            Some(field) => found.push(field),
+            None => {
+                let detail = format!("No field {} has odds. {}", quote(name), suggest(name, resolution.fields()));
+                findings.fault(&pointer("/fields", index), detail);
+            }
+        }
+    }
+    resolution.fields().filter(|field| found.contains(field)).collect()
+}

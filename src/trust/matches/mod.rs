@@ -1,0 +1,75 @@
+//! Matches: a log that holds every roll of a game once, with dice that no player chose or foresaw.
+
+mod audit;
+mod export;
+mod fairness;
+mod field;
+mod link;
+mod luck;
+mod memory;
+mod notes;
+mod opening;
+mod redis;
+mod state;
+mod storage;
+mod turns;
+
+use std::sync::Arc;
+
+pub use audit::{Audit, LogEntry};
+pub use export::Log;
+pub use fairness::Fairness;
+pub use notes::{Note, NoteRequest};
+pub use opening::{MatchRequest, Opened};
+pub use state::{Match, Standing};
+use storage::Storage;
+pub use turns::{Admitted, Declaration, FailedTurn, Failure, Roll};
+
+use crate::answer::{Answer, Code, Problem};
+use crate::input::{Notice, NoticeCode};
+use crate::platform::settings::MatchLimits;
+use crate::platform::store::Store;
+
+pub struct Matches {
+    storage: Storage,
+    limits: MatchLimits,
+}
+
+impl Matches {
+    pub fn new(store: Option<Arc<Store>>, limits: MatchLimits) -> Self {
+        Self { storage: Storage::new(store, limits.count), limits }
+    }
+
+    /// `at` points to the id, where a body holds it.
+    pub async fn load(&self, id: &str, at: Option<&str>) -> Answer<Match> {
+        let found = match storage::id(id) {
+            Some(id) => Match::read(&self.storage, &id).await?,
+            None => None,
+        };
+        found.ok_or_else(|| {
+            let detail = "There is no match with this id, or it has expired. Check the id, or open a new match.";
+            match at {
+                Some(at) => Problem::at(Code::UnknownMatch, at, detail),
+                None => Problem::new(Code::UnknownMatch, detail),
+            }
+        })
+    }
+
+    /// After another write has overtaken this one. One that seems to be overtaken by nothing would be tried for ever.
+    async fn reload(&self, game: &mut Match) -> Answer<()> {
+        let tried = game.revision();
+        *game = self.load(&game.terms().id, None).await?;
+        if game.revision() < tried { Err(storage::damaged()) } else { Ok(()) }
+    }
+
+    pub fn standing(&self, game: &Match) -> Standing {
+        game.standing(self.notices())
+    }
+
+    fn notices(&self) -> Vec<Notice> {
+        let detail = "This match is in one instance's memory, and is lost when that stops. Export its log. The \
+                      operator can set UMPIRE_REDIS_URL.";
+        let notice = self.storage.is_memory().then(|| Notice { code: NoticeCode::InMemory, detail: detail.into() });
+        notice.into_iter().collect()
+    }
+}

@@ -1,0 +1,97 @@
+//! Where matches are kept. A match is a table of texts that only grows, with a revision that each write raises.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use super::memory::Memory;
+use super::redis::Redis;
+use crate::answer::{Answer, Code, Problem};
+use crate::platform::store::{Fault, Store};
+
+pub enum Storage {
+    Memory(Memory),
+    Redis(Redis),
+}
+
+/// A change that happens whole, and only if the match is still at `revision`. A new match is at 0.
+pub struct Write {
+    pub revision: u32,
+    pub fields: Vec<(String, String)>,
+    /// With `None`, the match expires when it would have.
+    pub keep: Option<Duration>,
+}
+
+pub enum Written {
+    Done,
+    Overtaken,
+    Full,
+}
+
+impl Storage {
+    pub fn new(store: Option<Arc<Store>>, most: usize) -> Self {
+        store.map_or_else(|| Self::Memory(Memory::new(most)), |store| Self::Redis(Redis::new(store, most)))
+    }
+
+    pub fn is_memory(&self) -> bool {
+        matches!(self, Self::Memory(_))
+    }
+
+    /// The fields as they stood at one moment. A match that is not there has none.
+    pub async fn read(&self, id: &str, fields: &[String]) -> Answer<Vec<Option<String>>> {
+        match self {
+            Self::Memory(memory) => Ok(memory.read(id, fields)),
+            Self::Redis(redis) => redis.read(id, fields).await.map_err(unavailable),
+        }
+    }
+
+    /// A field that the match's state says is there.
+    pub async fn field<T: DeserializeOwned>(&self, id: &str, field: String) -> Answer<T> {
+        decode(self.read(id, &[field]).await?.pop().flatten())
+    }
+
+    /// Whether it was written. If not, another write came first.
+    pub async fn write(&self, id: &str, write: Write) -> Answer<bool> {
+        let written = match self {
+            Self::Memory(memory) => memory.write(id, write),
+            Self::Redis(redis) => redis.write(id, write).await.map_err(unavailable)?,
+        };
+        match written {
+            Written::Done => Ok(true),
+            Written::Overtaken => Ok(false),
+            Written::Full => Err(Problem::new(
+                Code::Unavailable,
+                "The service has no more room for matches. Try again when some have expired, or tell its operator.",
+            )),
+        }
+    }
+}
+
+/// An id as it is stored. Nothing else goes into a key.
+pub fn id(written: &str) -> Option<String> {
+    let id = written.trim().to_ascii_lowercase();
+    (id.len() == 32 && id.bytes().all(|c| c.is_ascii_hexdigit())).then_some(id)
+}
+
+pub fn encode(value: &impl Serialize) -> String {
+    serde_json::to_string(value).expect("a part of a match can be written as JSON")
+}
+
+pub fn decode<T: DeserializeOwned>(text: Option<String>) -> Answer<T> {
+    text.and_then(|text| serde_json::from_str(&text).ok()).ok_or_else(damaged)
+}
+
+/// The reason stays out of the log, as it could quote the secret link.
+pub fn damaged() -> Box<Problem> {
+    tracing::error!("a stored match cannot be read");
+    Problem::new(Code::Unavailable, "The stored match cannot be read. If this goes on, tell the service's operator.")
+}
+
+fn unavailable(_: Fault) -> Box<Problem> {
+    Problem::new(
+        Code::Unavailable,
+        "The store of matches does not answer. Send the same request again: no turn is ever rolled twice.",
+    )
+}

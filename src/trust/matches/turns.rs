@@ -1,0 +1,193 @@
+//! Taking a turn: in order, once, declared before its dice are drawn, and stored before anyone sees them.
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+use utoipa::ToSchema;
+
+use super::link::{LAST_TURN, Link};
+use super::luck::Sides;
+use super::opening::seat_of;
+use super::state::End;
+use super::storage::{self, damaged};
+use super::{Match, Matches, field};
+use crate::answer::{Answer, Code, Echo, Problem, Record, Source, Turn};
+use crate::input::suggest;
+use crate::platform::clock;
+use crate::request::Ticket;
+use crate::trust::receipts::covered_digest;
+use crate::words::quote;
+
+/// An entry of a match's log.
+#[derive(Serialize, ToSchema)]
+#[serde(untagged)]
+#[schema(as = LoggedRoll)]
+pub enum Roll {
+    #[schema(value_type = Record)]
+    Record(Box<Record>),
+    #[schema(value_type = FailedTurn)]
+    Failed(Box<FailedTurn>),
+}
+
+/// A turn that failed after its first die. The failure tells of the dice, so the turn is spent.
+#[derive(Serialize, ToSchema)]
+pub struct FailedTurn {
+    #[serde(flatten)]
+    pub echo: Echo,
+    pub source: Source,
+    pub seed: String,
+    #[serde(rename = "match")]
+    pub turn: Turn,
+    pub error: Failure,
+}
+
+#[derive(Deserialize, Serialize, ToSchema)]
+#[schema(as = TurnFailure)]
+pub struct Failure {
+    pub code: Code,
+    pub detail: String,
+}
+
+/// A player's right to one turn, which may have been taken already.
+#[derive(Clone, Deserialize, Serialize)]
+pub struct Admitted {
+    /// All but `sides`, which the trail settles. Its link is a secret until the turn is stored.
+    pub turn: Turn,
+    pub seed: String,
+    pub sides: Sides,
+}
+
+/// A turn that is fixed but not yet rolled, with all that any instance needs to roll it.
+#[derive(Clone, Deserialize, Serialize)]
+pub struct Declaration {
+    pub admitted: Admitted,
+    pub resolution: String,
+    pub request: Value,
+}
+
+impl Match {
+    pub fn has_had(&self, turn: u32) -> bool {
+        (1..self.next_turn()).contains(&turn)
+    }
+
+    /// It is always of the next turn.
+    pub fn declared(&self) -> Option<&Declaration> {
+        self.state.declared.as_ref()
+    }
+
+    /// A turn that was declared before the close is still rolled.
+    pub(super) fn is_closed(&self) -> bool {
+        self.state.closed && self.declared().is_none()
+    }
+
+    pub fn wrong_turn(&self, turn: u32) -> Box<Problem> {
+        let next = self.next_turn();
+        let why = if self.has_had(turn) { "was taken with another player, input or nonce" } else { "is not the next" };
+        let detail = format!("Turn {turn} {why}. The next is {next}.");
+        Problem::at(Code::WrongTurn, "/match/turn", detail).before_turn(next)
+    }
+
+    fn sides(&self, ticket: &Ticket, seat: usize) -> Answer<Sides> {
+        let players = &self.terms().players;
+        let named = |name: &Option<String>, at: &str| {
+            let unknown = |name: &str| {
+                let cure = suggest(name, players.iter().map(String::as_str));
+                let detail = format!("The match has no player {}. {cure}", quote(name));
+                Problem::refusal(at, detail)
+            };
+            name.as_ref().map(|name| seat_of(name, players).ok_or_else(|| unknown(name))).transpose()
+        };
+        let (acting, opposing) = (named(&ticket.acting, "/match/acting")?, named(&ticket.opposing, "/match/opposing")?);
+        // Whoever is not named is the one who rolls, or else the other of two players.
+        let against = |known: usize| if known == seat { (players.len() == 2).then(|| 1 - seat) } else { Some(seat) };
+        let acting = acting.or_else(|| opposing.map_or(Some(seat), against));
+        let opposing = opposing.or_else(|| against(acting?));
+        let name = |seat: Option<usize>| seat.map(|seat| players[seat].clone());
+        Ok(Sides { acting: name(acting), opposing: name(opposing) })
+    }
+}
+
+impl Matches {
+    /// Admits the next turn, or an earlier one that may be a retry. A later link would give away those before it.
+    pub fn admit(&self, game: &Match, ticket: &Ticket) -> Answer<Admitted> {
+        let seat = game.seat(&ticket.token, "/match/token")?;
+        if !game.has_had(ticket.turn) {
+            self.check_next(game, ticket.turn)?;
+        }
+        let link = Link::read(&game.opening.secret).ok_or_else(damaged)?.back(LAST_TURN - ticket.turn);
+        let turn = Turn {
+            id: game.terms().id.clone(),
+            turn: ticket.turn,
+            player: game.terms().players[seat].clone(),
+            nonce: ticket.nonce.clone(),
+            link: link.hex(),
+            commitment: game.terms().commitment.clone(),
+            previous: game.state.rolls.digest.clone(),
+            at: clock::written(clock::now()),
+            sides: Default::default(),
+        };
+        Ok(Admitted { turn, seed: link.seed(&ticket.nonce), sides: game.sides(ticket, seat)? })
+    }
+
+    /// The size is judged without the new roll: a refusal that hung on it would tell of its dice.
+    fn check_next(&self, game: &Match, turn: u32) -> Answer<()> {
+        let why = if game.is_closed() {
+            "A player has closed it".into()
+        } else if game.has_had(LAST_TURN) {
+            format!("It has had all its {LAST_TURN} turns")
+        } else if game.state.bytes >= self.limits.bytes {
+            format!("Its log has reached {} KiB", self.limits.bytes / 1024)
+        } else {
+            return if turn == game.next_turn() { Ok(()) } else { Err(game.wrong_turn(turn)) };
+        };
+        Err(Problem::at(Code::MatchOver, "/match/id", format!("The match is over. {why}. Open a new one.")))
+    }
+
+    /// Gives whether it came first. If not, `game` has had the turn, or holds another's declaration of it.
+    pub async fn declare(&self, game: &mut Match, declaration: Declaration) -> Answer<bool> {
+        let turn = declaration.admitted.turn.turn;
+        // A note that comes between changes nothing in a turn, so it is tried again. Notes are capped, so this ends.
+        while !game.has_had(turn) && game.declared().is_none() {
+            self.check_next(game, turn)?;
+            game.state.declared = Some(declaration.clone());
+            if game.save(&self.storage, Vec::new(), None).await? {
+                return Ok(true);
+            }
+            self.reload(game).await?;
+        }
+        Ok(false)
+    }
+
+    /// Logs the roll of the declared turn, and gives its entry. With `None`, another instance logged it first.
+    pub async fn commit(&self, game: &mut Match, turn: u32, roll: &Roll) -> Answer<Option<Value>> {
+        let entry = json!(roll);
+        let (text, end) = (entry.to_string(), End { count: turn, digest: covered_digest(&entry) });
+        while !game.has_had(turn) {
+            game.state.declared = None;
+            game.state.rolls = end.clone();
+            game.state.bytes += text.len();
+            game.state.expires = clock::now() + self.limits.ttl.as_secs();
+            if let Roll::Record(record) = roll {
+                game.add_luck(record);
+            }
+            let fields = vec![(field::roll(turn), text.clone()), (field::digest(turn), end.digest.clone())];
+            if game.save(&self.storage, fields, Some(self.limits.ttl)).await? {
+                return Ok(Some(entry));
+            }
+            self.reload(game).await?;
+        }
+        Ok(None)
+    }
+
+    pub async fn roll(&self, game: &Match, turn: u32) -> Answer<Value> {
+        self.storage.field(&game.terms().id, field::roll(turn)).await
+    }
+
+    /// The digest that the log holds for a turn. With `None`, the match is there and has not had it.
+    pub async fn digest(&self, id: &str, turn: u32) -> Answer<Option<String>> {
+        let unknown = || Problem::new(Code::UnknownMatch, "The service has no such match, or it has expired.");
+        let fields = [field::digest(0), field::digest(turn)];
+        let mut found = self.storage.read(&storage::id(id).ok_or_else(unknown)?, &fields).await?.into_iter();
+        let (terms, turn) = (found.next().flatten(), found.next().flatten());
+        if terms.is_some() { Ok(turn) } else { Err(unknown()) }
+    }
+}
