@@ -45,8 +45,8 @@ fn read_clash(ruleset: &str, at: &str, field: &str, value: Value) {
     let found = built_in(ruleset).expect("it is built in");
     let clash = found.ruleset.resolution("clash").expect("it has a clash");
     let read = |input: &Value| {
-        let body = Body { input: input.into(), ..Body::default() };
-        Job::prepare(found, clash, Mode::Odds, body).map(|job| job.echo.input.value())
+        let body = Body { input: input.clone(), ..Body::default() };
+        Job::prepare(found, clash, Mode::Odds, body).map(|job| job.echo.input)
     };
     let mut input = clash.examples[0].input.clone();
     input.pointer_mut(at).expect("the example has it")[field] = value;
@@ -90,7 +90,7 @@ pub fn ruleset(data: &[u8]) -> Option<()> {
     let found = Found::fresh(Arc::new(chain::read("fuzz", fetch).map_err(|mistakes| mistakes.to_string()).ok()??));
     for (resolution, mode) in found.ruleset.resolutions().iter().flat_map(|one| [(one, Mode::Roll), (one, Mode::Odds)])
     {
-        let body = Body { input: (&resolution.examples[0].input).into(), ..Body::default() };
+        let body = Body { input: resolution.examples[0].input.clone(), ..Body::default() };
         play(&found, resolution.name, mode, body).ok();
     }
     Some(())

@@ -11,7 +11,6 @@ mod formula;
 mod games;
 mod http;
 mod input;
-mod json;
 mod platform;
 mod request;
 mod rulesets;

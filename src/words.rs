@@ -1,38 +1,19 @@
 //! Small pieces of English for trails, summaries and errors.
 
-use std::fmt::{Display, Write};
-
-/// As `format!`, but with room for a whole line of a trail, which would else be moved several times as it grows.
-macro_rules! sentence {
-    ($($parts:tt)*) => {{
-        let mut line = String::with_capacity(160);
-        std::fmt::Write::write_fmt(&mut line, format_args!($($parts)*)).expect("a string takes any text");
-        line
-    }};
-}
-pub(crate) use sentence;
+use std::fmt::Display;
 
 /// "1 hit", "2 hits".
 pub fn count(n: i32, noun: &str) -> String {
-    let (stem, ending) = match (n, noun) {
-        (1, _) => (noun, ""),
-        (_, "die") => ("dice", ""),
-        _ => (noun, if noun.ends_with('s') { "es" } else { "s" }),
-    };
-    let mut text = String::with_capacity(stem.len() + 16);
-    text += itoa::Buffer::new().format(n);
-    text.push(' ');
-    text + stem + ending
+    match (n, noun) {
+        (1, _) => format!("1 {noun}"),
+        (_, "die") => format!("{n} dice"),
+        _ => format!("{n} {noun}{}", if noun.ends_with('s') { "es" } else { "s" }),
+    }
 }
 
 /// The items with commas between them.
 pub fn list(items: impl IntoIterator<Item = impl Display>) -> String {
-    let mut text = String::with_capacity(64);
-    for (index, item) in items.into_iter().enumerate() {
-        text += if index == 0 { "" } else { ", " };
-        write!(text, "{item}").expect("a string takes any text");
-    }
-    text
+    items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(", ")
 }
 
 /// The items of "3,4" or "3 4".

@@ -9,7 +9,6 @@ use utoipa::ToSchema;
 use crate::answer::message::Message;
 use crate::engine::{Distribution, Entry, Luck, Outcome};
 use crate::input::Notice;
-use crate::json::Written;
 
 /// The rules that an answer was made under.
 #[derive(Clone, Deserialize, Serialize, ToSchema)]
@@ -60,7 +59,7 @@ pub struct Echo {
     pub resolution: &'static str,
     /// The input as understood: defaults filled in, spellings made canonical.
     #[schema(value_type = Object)]
-    pub input: Written,
+    pub input: Value,
     #[schema(value_type = Option<Object>)]
     #[serde(skip_serializing_if = "Option::is_none")]
     pub house_rules: Option<Map<String, Value>>,

@@ -65,7 +65,7 @@ fn check(path: &Path) -> Result<String, Vec<String>> {
 fn faults(found: &Found, resolution: &Resolution, example: &Example, unsolved: &mut i32) -> Vec<Fault> {
     let outcome =
         match answer(found, resolution.name, Mode::Roll, json!({"input": example.input, "dice": example.dice})) {
-            Ok(resolved) => resolved.into_record().outcome.values(),
+            Ok(resolved) => resolved.into_record().outcome.0,
             Err(problem) => return problem.errors,
         };
     let (_, schema) = resolution.standalone_schemas();

@@ -15,7 +15,7 @@ pub fn record(record: &Record) -> String {
     let mut lines: Vec<String> =
         record.trail.iter().map(|entry| format!("{:width$}  {}{}", entry.side, entry.text, faces(entry))).collect();
     lines.push(String::new());
-    let outcome = record.outcome.values();
+    let outcome = &record.outcome.0;
     let width = outcome.keys().map(String::len).max().unwrap_or(0);
     lines.extend(outcome.iter().map(|(field, value)| format!("{field:width$}  {}", plain(value))));
     lines.extend(record.seed.iter().map(|seed| format!("\nSeed: {seed}")));

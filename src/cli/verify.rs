@@ -5,15 +5,14 @@ use std::io;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use serde_json::json;
+use serde_json::{Map, Value, json};
 
 use super::keys;
 use super::terminal::{self, print};
 use super::text::explain;
 use crate::answer::{Answer, Code, Problem};
 use crate::engine::Budget;
-use crate::input::Parsed;
-use crate::json::Json;
+use crate::input::{Parsed, decode};
 use crate::request::{Lookups, json};
 use crate::rulesets::{File, Found, built_in};
 use crate::trust::matches::Audit;
@@ -84,16 +83,16 @@ fn as_a_request(bytes: &[u8]) -> Answer<Parsed> {
     let Parsed { value, mut repeated } = json(bytes).or_else(|problem| lines(bytes).ok_or(problem))?;
     let (records, at) = match value {
         _ if value.get("rolls").or(value.get("records")).is_some() => return Ok(Parsed { value, repeated }),
-        Json::List(_) => (value, "/records"),
-        one => (Json::List(vec![one]), "/records/0"),
+        Value::Array(_) => (value, "/records"),
+        one => (Value::Array(vec![one]), "/records/0"),
     };
     repeated.iter_mut().for_each(|fault| fault.pointer.insert_str(0, at));
-    Ok(Parsed { value: Json::Object(vec![("records".into(), records)]), repeated })
+    Ok(Parsed { value: Map::from_iter([("records".into(), records)]).into(), repeated })
 }
 
 /// A list of each line's record or bare receipt.
 fn lines(bytes: &[u8]) -> Option<Parsed> {
-    let text = str::from_utf8(bytes).ok()?.trim_start_matches('\u{feff}');
+    let text = decode(bytes).ok()?;
     let items = text.lines().map(str::trim).filter(|line| !line.is_empty());
     let items = list(items.map(|line| if line.starts_with("eyJ") { json!(line).to_string() } else { line.into() }));
     json(format!("[{items}]").as_bytes()).ok()

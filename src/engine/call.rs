@@ -71,7 +71,7 @@ impl<'r, 'a, S: State> Flow<'r, 'a, S> {
             }
             after.fits()
         });
-        self.next(joined.map(|()| after.states))
+        self.next(joined.map(|()| after.into_states()))
     }
 
     /// Runs `procedure` with an outcome of its own, and gives its results, likeliest first.
@@ -88,7 +88,7 @@ impl<'r, 'a, S: State> Flow<'r, 'a, S> {
         self.with_outcome(|outcome| {
             let part = std::mem::replace(outcome, outer.unwrap_or_default());
             if let Some(parts) = parts {
-                outcome.add_part(parts.column.name, &part);
+                outcome.add_part(parts.column.name, part);
             }
         });
         results.sort_by(|a, b| b.1.total_cmp(&a.1));

@@ -1,31 +1,15 @@
 //! How a rule reads a die, and how a pool of them adds up.
 
-use std::hash::{Hash, Hasher};
-
 use super::State;
 
 /// What a face means.
-#[derive(Clone, Copy, Debug, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Reading<V = ()> {
     /// What the face is worth to the side that rolled it.
     pub successes: i32,
     pub value: V,
     /// The die's `result` in the trail.
     pub word: &'static str,
-}
-
-/// The solver compares readings for every pool. Equal words are nearly always one constant, so their text is spared.
-impl<V: PartialEq> PartialEq for Reading<V> {
-    fn eq(&self, other: &Self) -> bool {
-        let same_word = || std::ptr::eq(self.word, other.word) || self.word == other.word;
-        self.successes == other.successes && self.value == other.value && same_word()
-    }
-}
-
-impl<V: Hash> Hash for Reading<V> {
-    fn hash<H: Hasher>(&self, hasher: &mut H) {
-        (self.successes, &self.value).hash(hasher);
-    }
 }
 
 impl Reading {

@@ -41,7 +41,7 @@ impl<'r, 'a, S: State> Flow<'r, 'a, S> {
             after.add(next, chance);
             after.fits()
         });
-        self.next(walked.map(|()| after.states))
+        self.next(walked.map(|()| after.into_states()))
     }
 
     /// A step without dice.
@@ -111,13 +111,14 @@ impl<'r, 'a, S: State> Flow<'r, 'a, S> {
             }
             let room = done.fits();
             if self.states.is_empty() || room.is_err() {
-                return self.next(room.map(|()| done.states));
+                return self.next(room.map(|()| done.into_states()));
             }
             self = round(self);
         }
     }
 
-    pub(super) fn is_rolling(&self) -> bool {
+    /// Whether this is a roll and not odds. Leave out of the solver's states whatever only a trail or a `show` needs.
+    pub fn is_rolling(&self) -> bool {
         matches!(self.dice.borrow().driver, Driver::Roller(_))
     }
 

@@ -47,9 +47,11 @@ pub struct Luck {
 impl Distribution {
     pub(super) fn new(rows: impl Iterator<Item = (Value, f64)>) -> Result<Self, Halt> {
         let mut distribution: Vec<_> = rows.map(|(value, p)| Chance { value, p, at_least: None }).collect();
-        distribution.sort_by_cached_key(|row| rank(&row.value));
-        let names = distribution.partition_point(|row| magnitude(&row.value).is_none());
-        distribution[..names].sort_by(|a, b| a.value.as_str().cmp(&b.value.as_str()));
+        // `null` comes first, then names, then numbers and flags.
+        distribution.sort_by(|a, b| {
+            let [a, b] = [a, b].map(|row| (magnitude(&row.value), row.value.as_str()));
+            a.partial_cmp(&b).unwrap_or(Ordering::Equal)
+        });
         let total: f64 = distribution.iter().rev().map(|row| row.p).sum();
         if (1.0 - total).abs() > LARGEST_LOSS {
             return Err(Halt::TooMuchWork);
@@ -93,10 +95,4 @@ impl Distribution {
 
 fn magnitude(value: &Value) -> Option<f64> {
     value.as_f64().or(value.as_bool().map(f64::from))
-}
-
-/// Sorts as the numbers do, after `null` and names. The bits of a negative float run the wrong way.
-fn rank(value: &Value) -> i64 {
-    let bits = |number: f64| number.abs().to_bits() as i64;
-    magnitude(value).map_or(i64::MIN, |number| if number < 0.0 { -bits(number) } else { bits(number) })
 }

@@ -6,7 +6,6 @@ use serde_json::json;
 use super::driver::Driver;
 use super::merged::Merged;
 use super::{Dice, Distribution, Field, Flow, Outcome, State, Step};
-use crate::json::Written;
 
 impl<'r, 'a, S: State> Flow<'r, 'a, S> {
     /// Gives an outcome field its value, and so its odds. Report a field once, outside `repeat`.
@@ -27,7 +26,7 @@ impl<'r, 'a, S: State> Flow<'r, 'a, S> {
         }
         let Dice { driver, halt, .. } = &mut *self.dice.borrow_mut();
         let Driver::Solver(solver) = driver else { return self };
-        let rows = chances.states.into_iter().map(|(value, chance)| (json!(value), chance));
+        let rows = chances.into_states().into_iter().map(|(value, chance)| (json!(value), chance));
         match solver.charge::<V>(self.states.len() / 2).and_then(|()| Distribution::new(rows)) {
             Ok(found) => {
                 if let Some((_, slot)) = solver.wanted.iter_mut().find(|(name, _)| *name == field.column.name) {
@@ -58,21 +57,22 @@ impl<'r, 'a, S: State> Flow<'r, 'a, S> {
             after.add(next, chance);
             after.fits().and_then(|()| values.fits())
         });
-        let is_over = self.next(walked.map(|()| values.states)).report(field, V::clone).states.is_empty() && wanted;
-        self.next(Ok(if is_over { Vec::new() } else { after.states }))
+        let is_over =
+            self.next(walked.map(|()| values.into_states())).report(field, V::clone).states.is_empty() && wanted;
+        self.next(Ok(if is_over { Vec::new() } else { after.into_states() }))
     }
 
     /// Gives a list or an object its value. These have no odds, so only the roller asks.
     pub fn show<V: Serialize, O: Into<Option<V>>>(self, field: Field<V>, value: impl Fn(&S) -> O) -> Self {
         self.with_outcome(|outcome| {
             if let Some(value) = self.states.first().and_then(|(state, _)| value(state).into()) {
-                outcome.set(field.column.name, Written::of(&value));
+                outcome.0.insert(field.column.name.into(), json!(value));
             }
         });
         self
     }
 
-    /// Whether anyone will read `field`. Leave out of the state whatever only an unwanted field needs.
+    /// Whether this run gives `field` its value or its odds. Leave out of the state whatever only an unwanted field needs.
     pub fn wants<V>(&self, field: Field<V>) -> bool {
         let dice = self.dice.borrow();
         match &dice.driver {

@@ -114,7 +114,7 @@ impl<'a> Solver<'a> {
             self.budget.spend_work((2 + joins) * units::<N>())?;
             after.fits()?;
         }
-        Ok(after.states)
+        Ok(after.into_states())
     }
 
     /// Rolls every state's pool at once.

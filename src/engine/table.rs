@@ -9,7 +9,7 @@ use super::growth::{Growth, MOST_ENTRIES, Spread};
 use super::weights::Weights;
 use super::{Budget, Die, Halt, State, Tally};
 
-/// Each kind of die holds about as much memory before its first table.
+/// What each distinct die counts towards `MOST_ENTRIES`, for the memory that it holds before its first table.
 const ENTRIES_A_DIE: usize = 128;
 
 /// A pool's answers, likeliest first, so that a walk can stop at the first negligible one.
@@ -28,7 +28,7 @@ type ByStart<T> = FxHashMap<u32, ByCount<T>>;
 struct ByCount<T> {
     earlier: Vec<Spread>,
     last: Spread,
-    /// Those that were asked for.
+    /// By number of dice: the sorted tables that a step has asked for.
     tables: Vec<Option<Rc<Table<T>>>>,
 }
 
@@ -57,7 +57,7 @@ impl Cache {
 
 impl<V: State, T: Tally<V>> Pools<'_, V, T> {
     pub fn table(&mut self, start: T, count: usize, budget: &mut Budget) -> Result<Rc<Table<T>>, Halt> {
-        let start = self.growth.number(start, false);
+        let start = self.growth.index(start, false);
         let fresh = || ByCount { earlier: Vec::with_capacity(count), last: vec![(start, 1.0)], tables: Vec::new() };
         let ByCount { earlier, last, tables } = self.by_start.entry(start).or_insert_with(fresh);
         while earlier.len() < count {
@@ -69,13 +69,8 @@ impl<V: State, T: Tally<V>> Pools<'_, V, T> {
         tables.resize(earlier.len() + 1, None);
         Ok(Rc::clone(tables[count].get_or_insert_with(|| {
             let mut spread = earlier.get_mut(count).map_or_else(|| last.clone(), std::mem::take);
-            likeliest_first(&mut spread);
-            Rc::new(self.growth.spell(&spread))
+            spread.sort_unstable_by(|a, b| b.1.total_cmp(&a.1));
+            Rc::new(self.growth.tallies(&spread))
         })))
     }
-}
-
-/// The bits of positive floats sort as the floats do, and sooner.
-fn likeliest_first(spread: &mut Spread) {
-    spread.sort_unstable_by_key(|&(_, chance)| !chance.to_bits());
 }

@@ -5,8 +5,6 @@ use std::fmt;
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use crate::words::sentence;
-
 /// One step of a procedure, with its dice if it has any.
 #[derive(Clone, Debug, Serialize, ToSchema)]
 #[schema(as = TrailEntry)]
@@ -45,7 +43,7 @@ impl Entry {
 
     /// A roll against a number. The text reads "`subject` 3 or less (Clash 2, +1 Inspired)".
     pub fn against(step: &'static str, side: &'static str, subject: impl fmt::Display, target: &Target) -> Self {
-        Self { target: Some(target.clone()), ..Self::new(step, side, sentence!("{subject} {target}")) }
+        Self { target: Some(target.clone()), ..Self::new(step, side, format!("{subject} {target}")) }
     }
 }
 

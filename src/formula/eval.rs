@@ -45,13 +45,6 @@ impl Slots {
         }
     }
 
-    /// A copy with room for `more` values.
-    pub fn with_room(&self, more: usize) -> Self {
-        let mut held = Vec::with_capacity(self.0.len() + more);
-        held.extend_from_slice(&self.0);
-        Self(held)
-    }
-
     pub fn retain(&mut self, keep: impl Fn(Slot) -> bool) {
         self.0.retain(|held| keep(held.0));
     }

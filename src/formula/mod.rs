@@ -82,10 +82,7 @@ impl Formula {
             Value::String(text) => text.trim().to_owned(),
             Value::Bool(_) | Value::Number(_) => written.to_string(),
             other => {
-                return Err(format!(
-                    "Found {}. Write a formula in quotes, a number, true or false.",
-                    describe(&other.into())
-                ));
+                return Err(format!("Found {}. Write a formula in quotes, a number, true or false.", describe(other)));
             }
         };
         let (expr, kind) =

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::{Serialize, Serializer};
 
-use crate::json::Json;
+use serde_json::Value;
 
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
 pub enum Val {
@@ -56,15 +56,15 @@ impl Val {
     }
 }
 
-impl From<&Json> for Val {
-    fn from(value: &Json) -> Self {
+impl From<&Value> for Val {
+    fn from(value: &Value) -> Self {
         match value {
-            Json::Null => Self::None,
-            Json::Flag(flag) => Self::Flag(*flag),
-            Json::Number(number) => number.as_f64().map_or(Self::None, Self::number),
-            Json::Text(text) => Self::Text(text.as_str().into()),
-            Json::List(items) => Self::List(items.iter().map(Self::from).collect()),
-            Json::Object(parts) => {
+            Value::Null => Self::None,
+            Value::Bool(flag) => Self::Flag(*flag),
+            Value::Number(number) => number.as_f64().map_or(Self::None, Self::number),
+            Value::String(text) => Self::Text(text.as_str().into()),
+            Value::Array(items) => Self::List(items.iter().map(Self::from).collect()),
+            Value::Object(parts) => {
                 Self::Group(parts.iter().map(|(key, part)| (key.as_str().into(), part.into())).collect())
             }
         }

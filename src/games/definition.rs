@@ -12,7 +12,6 @@ use utoipa::ToSchema;
 use crate::engine::{Column, Procedure, outcome_schema};
 use crate::input::schema::Schemas;
 use crate::input::{Findings, Layout, Shape};
-use crate::json::{Json, Written};
 use crate::words::pascal;
 
 /// A game's numbers and charts: the `parameters` of its rulesets.
@@ -60,7 +59,7 @@ pub struct Game {
 impl Game {
     pub(super) fn new<C: Charts>(id: &'static str, revision: u32, resolutions: Vec<Resolution>) -> Self {
         Self::with(id, id, revision, resolutions, Shape::of::<C>(&[]), |shape, value, at, findings| {
-            let charts: C = shape.read(&value.into(), at, findings)?;
+            let charts: C = shape.read(&value, at, findings)?;
             charts.check(at, findings);
             findings.passed(Arc::new(charts) as Parameters)
         })
@@ -108,7 +107,7 @@ impl Game {
 
 pub struct Prepared {
     /// The input as understood.
-    pub input: Written,
+    pub input: Value,
     pub procedure: Box<dyn Procedure>,
 }
 
@@ -122,7 +121,7 @@ pub struct Example {
 }
 
 type AddSchemas = dyn Fn(&mut Schemas) -> (Value, Value) + Send + Sync;
-type Prepare = dyn Fn(&Json, &Parameters, &mut Findings) -> Option<Prepared> + Send + Sync;
+type Prepare = dyn Fn(&Value, &Parameters, &mut Findings) -> Option<Prepared> + Send + Sync;
 
 /// A [`Definition`] without its types, or a script's resolution.
 pub struct Resolution {
@@ -142,11 +141,11 @@ impl Resolution {
         let schemas = |schemas: &mut Schemas| (schemas.of::<D::Input>(), outcome_schema(D::OUTCOME, schemas));
         // An instance holds the shapes of only those games that its callers play.
         let shape = LazyLock::new(|| Shape::of::<D::Input>(D::LAYOUTS));
-        let prepare = move |input: &Json, parameters: &Parameters, findings: &mut Findings| {
+        let prepare = move |input: &Value, parameters: &Parameters, findings: &mut Findings| {
             let charts = Arc::clone(parameters).downcast().expect("a ruleset's parameters are its own game's");
             let mut input: D::Input = shape.read(input, "/input", findings)?;
             let procedure = Box::new(D::check(&mut input, &charts, findings)?);
-            findings.passed(Prepared { input: Written::of(&input), procedure })
+            findings.passed(Prepared { input: json!(input), procedure })
         };
         let examples = vec![Example { input: D::example(), ..Example::default() }];
         Self { layouts: D::LAYOUTS, ..Self::new(D::NAME, D::SUMMARY.into(), fields, examples, schemas, prepare) }
@@ -158,13 +157,13 @@ impl Resolution {
         fields: Vec<&'static str>,
         examples: Vec<Example>,
         schemas: impl Fn(&mut Schemas) -> (Value, Value) + Send + Sync + 'static,
-        prepare: impl Fn(&Json, &Parameters, &mut Findings) -> Option<Prepared> + Send + Sync + 'static,
+        prepare: impl Fn(&Value, &Parameters, &mut Findings) -> Option<Prepared> + Send + Sync + 'static,
     ) -> Self {
         Self { name, summary, examples, fields, layouts: &[], schemas: Box::new(schemas), prepare: Box::new(prepare) }
     }
 
-    pub fn prepare(&self, input: &Json, parameters: &Parameters, findings: &mut Findings) -> Option<Prepared> {
-        findings.hoping(|findings| (self.prepare)(input, parameters, findings))
+    pub fn prepare(&self, input: &Value, parameters: &Parameters, findings: &mut Findings) -> Option<Prepared> {
+        (self.prepare)(input, parameters, findings)
     }
 
     /// A request body that works for a roll and for odds.

@@ -94,7 +94,7 @@ fn name(operation: &mut Value, id: &str, resolution: &Resolution, mode: Mode) {
 /// The service's real answer to the resolution's example. Odds are rounded, as their last digits vary by platform.
 fn example_answer(ruleset: &Arc<Ruleset>, resolution: &Arc<Resolution>, mode: Mode) -> Value {
     let found = Found::fresh(Arc::clone(ruleset));
-    let mut body = Body { input: resolution.example()["input"].take().into(), ..Body::default() };
+    let mut body = Body { input: resolution.example()["input"].take(), ..Body::default() };
     match mode {
         Mode::Roll => body.seed = Some("example".into()),
         Mode::Odds => {

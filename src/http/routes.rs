@@ -10,9 +10,8 @@ use super::errors::route;
 use super::payload::{LARGEST_LIST_BODY, Sent};
 use super::{Shared, json};
 use crate::answer::{Answer, Odds, Record};
-use crate::json::write;
 use crate::request::Mode;
-use crate::service::{BatchResults, Catalogue, ORDINARY_ANSWER, RulesetDescription};
+use crate::service::{BatchResults, Catalogue, RulesetDescription};
 use crate::trust::verify::Verdicts;
 
 /// Below /v1.
@@ -51,9 +50,7 @@ async fn resolve(
     mode: Mode,
     sent: Sent,
 ) -> Answer<HttpResponse> {
-    let mut answer = Vec::with_capacity(ORDINARY_ANSWER);
-    write(&service.resolve(ruleset, resolution, mode, &sent.bytes).await?, &mut answer);
-    Ok(json(answer))
+    Ok(HttpResponse::Ok().json(service.resolve(ruleset, resolution, mode, &sent.bytes).await?))
 }
 
 /// Answer many rolls and odds at once

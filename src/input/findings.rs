@@ -3,7 +3,6 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::{self, Display};
 
-use compact_str::ToCompactString;
 use serde::Serialize;
 use utoipa::ToSchema;
 
@@ -52,7 +51,7 @@ pub enum NoticeCode {
 }
 
 /// Pointers go in as the canonical input has them, and come out as the caller wrote them.
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub struct Findings {
     pub faults: Vec<Fault>,
     pub notices: Vec<Notice>,
@@ -63,23 +62,12 @@ pub struct Findings {
     moves: BTreeMap<String, String>,
     /// Where the caller wrote an object as one line, which has no places inside it.
     lines: BTreeSet<String>,
-    /// Whether `moves` is left empty. See [`Self::hoping`].
-    pub(super) hopeful: bool,
 }
 
 impl Findings {
     pub fn with(mut faults: Vec<Fault>) -> Self {
         faults.truncate(MOST_FAULTS);
         Self { faults, ..Self::default() }
-    }
-
-    /// Noting where each value was written is slow, and only a fault needs it. So `read` first runs without, and
-    /// runs again only if it finds one.
-    pub fn hoping<T>(&mut self, read: impl Fn(&mut Self) -> Option<T>) -> Option<T> {
-        let mut trial = Self { hopeful: true, ..self.clone() };
-        let Some(value) = read(&mut trial).filter(|_| trial.faults.is_empty()) else { return read(self) };
-        *self = Self { hopeful: false, ..trial };
-        Some(value)
     }
 
     pub fn fault(&mut self, at: &str, detail: impl Into<String>) {
@@ -147,7 +135,7 @@ impl Findings {
 
 /// The JSON Pointer of a key or index below `parent`.
 pub fn pointer(parent: &str, key: impl Display) -> String {
-    let key = key.to_compact_string();
+    let key = key.to_string();
     if key.contains(['~', '/']) {
         format!("{parent}/{}", key.replace('~', "~0").replace('/', "~1"))
     } else {

@@ -1,53 +1,44 @@
 //! Bytes to JSON, noticing the repeated keys that a plain parser would drop.
 
-use std::borrow::Cow;
-use std::collections::HashSet;
+use std::fmt;
 
-use super::Fault;
+use serde::Deserializer;
+use serde::de::{DeserializeSeed, MapAccess, SeqAccess, Visitor};
+use serde_json::map::Entry;
+use serde_json::{Map, Value};
+
 use super::findings::Place;
-use crate::json::Json;
+use super::{Fault, decode};
 use crate::words::quote;
 
-/// An object with no more keys than this is searched for repeats pair by pair.
-const FEW_KEYS: usize = 32;
 /// Bounds the pointers kept for one body, each of which can be nearly as long as the body.
 const MOST_POINTER_BYTES: usize = 1 << 20;
 
 pub struct Parsed {
-    pub value: Json,
+    /// Of a repeated key it has the first value.
+    pub value: Value,
     pub repeated: Vec<Fault>,
 }
 
 /// The error says where the text stops being JSON.
 pub fn parse(bytes: &[u8]) -> Result<Parsed, String> {
-    let bytes = utf8(bytes)?;
-    if bytes.trim_ascii().is_empty() {
+    let text = decode(bytes).map_err(|line| format!("The body is not UTF-8 text at line {line}. Send it as UTF-8."))?;
+    if text.trim_ascii().is_empty() {
         return Err("The body is empty. Send a JSON object.".into());
     }
     let refuse = |why: String| format!("The body is not JSON: {why}. Mend it there and send it again.");
-    // Text that is known to be UTF-8 parses faster; for the rest, the parser says where it stops being so.
-    let value = str::from_utf8(&bytes).map_or_else(|_| serde_json::from_slice(&bytes), serde_json::from_str);
-    let (mut value, mut repeats) = (value.map_err(|error| refuse(error.to_string()))?, Repeats::default());
-    repeats.remove(&mut value, Place::Root(""));
+    let (mut parser, mut repeats) = (serde_json::Deserializer::from_str(&text), Repeats::default());
+    let value = ValueAt { at: Place::Root(""), repeats: &mut repeats }.deserialize(&mut parser);
+    let value = value.and_then(|value| parser.end().map(|()| value)).map_err(|error| refuse(error.to_string()))?;
     if repeats.pointer_bytes > MOST_POINTER_BYTES {
         return Err(refuse(format!("too many repeated keys, the first at {}", quote(&repeats.faults[0].pointer))));
     }
     Ok(Parsed { value, repeated: repeats.faults })
 }
 
-/// Windows tools write a byte order mark, and PowerShell writes UTF-16.
-fn utf8(bytes: &[u8]) -> Result<Cow<'_, [u8]>, String> {
-    let (rest, unit): (_, fn([u8; 2]) -> u16) = match bytes {
-        [0xEF, 0xBB, 0xBF, rest @ ..] => return Ok(rest.into()),
-        [0xFF, 0xFE, rest @ ..] => (rest, u16::from_le_bytes),
-        [0xFE, 0xFF, rest @ ..] => (rest, u16::from_be_bytes),
-        _ => return Ok(bytes.into()),
-    };
-    let (pairs, odd) = rest.as_chunks::<2>();
-    match char::decode_utf16(pairs.iter().map(|&pair| unit(pair))).collect::<Result<String, _>>() {
-        Ok(text) if odd.is_empty() => Ok(text.into_bytes().into()),
-        _ => Err("The body starts as UTF-16 but is not. Send it as UTF-8.".into()),
-    }
+/// A list's items, or an object's values.
+pub fn children(value: &Value) -> impl Iterator<Item = &Value> {
+    value.as_array().into_iter().flatten().chain(value.as_object().into_iter().flat_map(Map::values))
 }
 
 #[derive(Default)]
@@ -57,41 +48,77 @@ struct Repeats {
 }
 
 impl Repeats {
-    /// Leaves the first of each key, and notes the others.
-    fn remove(&mut self, value: &mut Json, at: Place) {
-        match value {
-            Json::List(items) => {
-                items.iter_mut().enumerate().for_each(|(index, item)| self.remove(item, Place::Index(&at, index)));
-            }
-            Json::Object(members) => {
-                let (mut seen, mut kept) = ((members.len() > FEW_KEYS).then(HashSet::new), 0);
-                for index in 0..members.len() {
-                    let (earlier, [(key, value), ..]) = members.split_at_mut(index) else { continue };
-                    if let Json::List(_) | Json::Object(_) = value {
-                        self.remove(value, Place::Key(&at, key));
-                    }
-                    let is_new = match &mut seen {
-                        Some(seen) => seen.insert(key.clone()),
-                        None => earlier.iter().all(|(other, _)| other != key),
-                    };
-                    if !is_new {
-                        self.note(&at, key);
-                    } else if kept < index {
-                        members.swap(kept, index);
-                    }
-                    kept += usize::from(is_new);
-                }
-                members.truncate(kept);
-            }
-            _ => {}
-        }
-    }
-
     fn note(&mut self, object: &Place, key: &str) {
         if self.pointer_bytes <= MOST_POINTER_BYTES {
             let pointer = Place::Key(object, key).pointer();
             self.pointer_bytes += pointer.len();
             self.faults.push(Fault { pointer, detail: format!("The key {} is given twice. Keep one.", quote(key)) });
         }
+    }
+}
+
+/// Builds the `Value` at one place in a document, as serde_json does, but notes each repeated key.
+struct ValueAt<'a> {
+    at: Place<'a>,
+    repeats: &'a mut Repeats,
+}
+
+impl<'de> DeserializeSeed<'de> for ValueAt<'_> {
+    type Value = Value;
+
+    fn deserialize<D: Deserializer<'de>>(self, from: D) -> Result<Value, D::Error> {
+        from.deserialize_any(self)
+    }
+}
+
+impl<'de> Visitor<'de> for ValueAt<'_> {
+    type Value = Value;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("JSON")
+    }
+
+    fn visit_unit<E>(self) -> Result<Value, E> {
+        Ok(Value::Null)
+    }
+
+    fn visit_bool<E>(self, flag: bool) -> Result<Value, E> {
+        Ok(flag.into())
+    }
+
+    fn visit_i64<E>(self, number: i64) -> Result<Value, E> {
+        Ok(number.into())
+    }
+
+    fn visit_u64<E>(self, number: u64) -> Result<Value, E> {
+        Ok(number.into())
+    }
+
+    fn visit_f64<E>(self, number: f64) -> Result<Value, E> {
+        Ok(number.into())
+    }
+
+    fn visit_str<E>(self, text: &str) -> Result<Value, E> {
+        Ok(text.into())
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<Value, A::Error> {
+        let (Self { at, repeats }, mut items) = (self, Vec::new());
+        while let Some(item) = list.next_element_seed(ValueAt { at: Place::Index(&at, items.len()), repeats })? {
+            items.push(item);
+        }
+        Ok(Value::Array(items))
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut members: A) -> Result<Value, A::Error> {
+        let (Self { at, repeats }, mut object) = (self, Map::new());
+        while let Some(key) = members.next_key::<String>()? {
+            let value = members.next_value_seed(ValueAt { at: Place::Key(&at, &key), repeats })?;
+            match object.entry(key) {
+                Entry::Vacant(entry) => drop(entry.insert(value)),
+                Entry::Occupied(entry) => repeats.note(&at, entry.key()),
+            }
+        }
+        Ok(object.into())
     }
 }

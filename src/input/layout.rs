@@ -5,14 +5,13 @@ use std::borrow::Cow;
 use serde_json::{Map, Value};
 
 use super::pointer;
-use crate::json::{Json, Text};
 
 /// Lays out an object that other programs store in other ways as the members of its schema.
 #[derive(Clone, Copy)]
 pub struct Layout {
     /// The name of the Rust type.
     pub title: &'static str,
-    pub members: fn(&[(Text, Json)]) -> Vec<Member>,
+    pub members: fn(&Map<String, Value>) -> Vec<Member>,
     pub line: Option<Line>,
 }
 
@@ -28,7 +27,7 @@ pub struct Line {
 /// A key and value of an object, perhaps moved there by a [`Layout`].
 pub struct Member<'a> {
     pub key: &'a str,
-    pub value: Cow<'a, Json>,
+    pub value: Cow<'a, Value>,
     /// Where the caller wrote it, if not at `key`.
     pub written: Option<Spot<'a>>,
     /// For a list gathered from several places: where the caller wrote each item.
@@ -45,7 +44,7 @@ pub enum Spot<'a> {
 }
 
 impl<'a> Member<'a> {
-    pub fn new(key: &'a str, value: Cow<'a, Json>) -> Self {
+    pub fn new(key: &'a str, value: Cow<'a, Value>) -> Self {
         Self { key, value, written: None, items_written: Vec::new() }
     }
 }

@@ -12,12 +12,14 @@ mod reader;
 mod scalar;
 pub mod schema;
 mod shape;
+mod text;
 
 pub use findings::{Fault, Findings, Notice, NoticeCode, pointer};
-pub use json::{Parsed, parse};
+pub use json::{Parsed, children, parse};
 pub use layout::{Layout, Line, Member, Spot};
 pub use list::{deeper, split};
 pub use names::{find, fold, nearest, same, suggest};
 pub use reader::describe;
 pub use scalar::{flag, is_blank, measure, number};
 pub use shape::Shape;
+pub use text::decode;

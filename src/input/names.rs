@@ -1,35 +1,11 @@
 //! Names, however they are spelt.
 
-use crate::json::Text;
 use crate::words::list;
 
-/// Each ASCII letter and digit in lower case, and 0 for any other byte.
-const PLAIN: [u8; 256] = {
-    let (mut plain, mut byte) = ([0; 256], 0_u8);
-    while byte.is_ascii() {
-        plain[byte as usize] = if byte.is_ascii_alphanumeric() { byte.to_ascii_lowercase() } else { 0 };
-        byte += 1;
-    }
-    plain
-};
-
 /// What is left of a name without case, spaces, punctuation and American spelling.
-pub fn fold(name: &str) -> Text {
-    // Every key of a request is folded, and nearly all are short and plain.
-    let (mut short, mut length) = ([0; 32], 0);
-    let folded = if name.len() < short.len() && name.is_ascii() {
-        for byte in name.bytes() {
-            short[length] = PLAIN[usize::from(byte)];
-            length += usize::from(short[length] != 0);
-        }
-        Text::new(str::from_utf8(&short[..length]).expect("it is ASCII"))
-    } else {
-        name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
-    };
-    if folded.as_bytes().array_windows().any(|part| matches!(part, b"fens" | b"rmor")) {
-        return folded.replace("defense", "defence").replace("armor", "armour").into();
-    }
-    folded
+pub fn fold(name: &str) -> String {
+    let folded: String = name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect();
+    folded.replace("defense", "defence").replace("armor", "armour")
 }
 
 pub fn same(a: &str, b: &str) -> bool {

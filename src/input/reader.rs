@@ -3,12 +3,11 @@
 use std::borrow::Cow;
 
 use serde::de::DeserializeOwned;
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 use super::findings::{MOST_FAULTS, Place};
 use super::shape::Property;
-use super::{Findings, Layout, Member, Shape, Spot, flag, fold, is_blank, measure, number, pointer, suggest};
-use crate::json::{Json, Members, Text};
+use super::{Findings, Layout, Member, Shape, Spot, children, flag, fold, is_blank, measure, number, pointer, suggest};
 use crate::words::quote;
 
 /// A record wraps a free object in a few levels more, and must still parse when it comes back to be verified.
@@ -17,13 +16,13 @@ const LONGEST_LINE: usize = 1000;
 
 impl Shape {
     /// Reads the value that stands at the pointer `at`. With `None`, the faults are in `findings`.
-    pub fn read<T: DeserializeOwned>(&self, value: &Json, at: &str, findings: &mut Findings) -> Option<T> {
+    pub fn read<T: DeserializeOwned>(&self, value: &Value, at: &str, findings: &mut Findings) -> Option<T> {
         let value = self.canonical(value, at, findings)?;
-        T::deserialize(&value).map_err(|error| findings.fault(at, format!("This cannot be read: {error}."))).ok()
+        T::deserialize(value).map_err(|error| findings.fault(at, format!("This cannot be read: {error}."))).ok()
     }
 
     /// As `read`, but it stays JSON.
-    pub fn canonical(&self, value: &Json, at: &str, findings: &mut Findings) -> Option<Json> {
+    pub fn canonical(&self, value: &Value, at: &str, findings: &mut Findings) -> Option<Value> {
         let before = findings.faults.len();
         let value = Reader { findings, patch: false }.value(self, value, Place::Root(at));
         (findings.faults.len() == before && before < MOST_FAULTS).then_some(value)
@@ -31,8 +30,8 @@ impl Shape {
 
     /// Makes a JSON Merge Patch canonical. Its objects may lack any key.
     pub fn read_patch(&self, patch: Value, at: &str, findings: &mut Findings) -> Option<Value> {
-        let patch = Reader { findings, patch: true }.value(self, &patch.into(), Place::Root(at));
-        findings.passed(patch.into())
+        let patch = Reader { findings, patch: true }.value(self, &patch, Place::Root(at));
+        findings.passed(patch)
     }
 }
 
@@ -42,24 +41,24 @@ struct Reader<'a> {
 }
 
 impl Reader<'_> {
-    fn value(&mut self, shape: &Shape, value: &Json, at: Place) -> Json {
+    fn value(&mut self, shape: &Shape, value: &Value, at: Place) -> Value {
         // The request is refused already, and suggesting cures for thousands more faults is slow.
         if self.findings.faults.len() == MOST_FAULTS {
-            return Json::Null;
+            return Value::Null;
         }
         match (shape, value) {
-            (Shape::Free, Json::Object(_)) if value.depth() > DEEPEST_FREE_OBJECT => {
+            (Shape::Free, Value::Object(_)) if depth(value) > DEEPEST_FREE_OBJECT => {
                 self.refuse(at, format!("This is nested more than {DEEPEST_FREE_OBJECT} deep. Flatten it."))
             }
-            (Shape::Any, _) | (Shape::Free, Json::Object(_)) => value.clone(),
-            (Shape::Object(properties, layout), Json::Object(object)) => {
+            (Shape::Any, _) | (Shape::Free, Value::Object(_)) => value.clone(),
+            (Shape::Object(properties, layout), Value::Object(object)) => {
                 let members = match layout {
                     Some(layout) => (layout.members)(object),
                     None => object.iter().map(|(key, value)| Member::new(key, Cow::Borrowed(value))).collect(),
                 };
-                Json::Object(self.object(properties, &members, at))
+                Value::Object(self.object(properties, &members, at))
             }
-            (Shape::Object(_, Some(Layout { line: Some(line), .. })), Json::Text(text)) => {
+            (Shape::Object(_, Some(Layout { line: Some(line), .. })), Value::String(text)) => {
                 let read = match text.chars().count() {
                     0..=LONGEST_LINE => (line.read)(text),
                     _ => Err(format!("A line has up to {LONGEST_LINE} characters. Shorten it, or send an object.")),
@@ -67,29 +66,29 @@ impl Reader<'_> {
                 match read {
                     Ok(object) => {
                         self.findings.one_line(&at.pointer());
-                        self.value(shape, &Value::from(object).into(), at)
+                        self.value(shape, &object.into(), at)
                     }
                     Err(detail) => self.refuse(at, detail),
                 }
             }
-            (Shape::Table(shape), Json::Object(object)) => {
-                let read = |(key, value): &(Text, Json)| (key.clone(), self.value(shape, value, Place::Key(&at, key)));
-                Json::Object(object.iter().map(read).collect())
+            (Shape::Table(shape), Value::Object(object)) => {
+                let read = |(key, value): (&String, _)| (key.clone(), self.value(shape, value, Place::Key(&at, key)));
+                Value::Object(object.iter().map(read).collect())
             }
-            (Shape::List(item, length), Json::List(items)) if length.contains(&items.len()) => {
+            (Shape::List(item, length), Value::Array(items)) if length.contains(&items.len()) => {
                 // A patch replaces a list whole, so its items are whole too.
                 let mut reader = Reader { findings: self.findings, patch: false };
                 let read = |(index, value)| reader.value(item, value, Place::Index(&at, index));
-                Json::List(items.iter().enumerate().map(read).collect())
+                Value::Array(items.iter().enumerate().map(read).collect())
             }
-            (Shape::List(item, _), Json::Text(_)) if matches!(**item, Shape::Name(_) | Shape::Text(_)) => {
-                Json::List(vec![self.value(item, value, at)])
+            (Shape::List(item, _), Value::String(_)) if matches!(**item, Shape::Name(_) | Shape::Text(_)) => {
+                Value::Array(vec![self.value(item, value, at)])
             }
-            (Shape::Text(length), Json::Text(text)) if length.contains(&text.chars().count()) => value.clone(),
-            (Shape::Name(names), Json::Text(text)) => match name(names, text) {
-                Some(name) => Json::Text(name.clone()),
+            (Shape::Text(length), Value::String(text)) if length.contains(&text.chars().count()) => value.clone(),
+            (Shape::Name(names), Value::String(text)) => match name(names, text) {
+                Some(name) => Value::String(name.clone()),
                 None => {
-                    let cure = suggest(text, names.iter().map(Text::as_str));
+                    let cure = suggest(text, names.iter().map(String::as_str));
                     self.refuse(at, format!("{} is not known here. {cure}", quote(text)))
                 }
             },
@@ -98,8 +97,8 @@ impl Reader<'_> {
         }
     }
 
-    fn object(&mut self, properties: &[Property], members: &[Member], at: Place) -> Members {
-        let mut object = Members::with_capacity(properties.len().min(members.len() + 8));
+    fn object(&mut self, properties: &[Property], members: &[Member], at: Place) -> Map<String, Value> {
+        let mut object = Map::with_capacity(properties.len());
         let mut given = vec![Given::No; properties.len()];
         for member in members {
             if self.findings.faults.len() == MOST_FAULTS {
@@ -118,20 +117,18 @@ impl Reader<'_> {
                 continue;
             }
             let here = Place::Key(&at, &property.name);
-            if !self.findings.hopeful {
-                self.note_moves(member, &property.name, at);
-            }
+            self.note_moves(member, &property.name, at);
             let blank = value.is_null() || (is_blank(value) && !matches!(property.shape, Shape::Text(_)));
             given[index] = if !blank || property.nullable || self.patch { Given::Yes } else { Given::Blank };
             if given[index] == Given::Yes {
-                let value = if blank { Json::Null } else { self.value(&property.shape, value, here) };
-                object.push((property.name.clone(), value));
+                let value = if blank { Value::Null } else { self.value(&property.shape, value, here) };
+                object.insert(property.name.clone(), value);
             }
         }
         for (property, given) in properties.iter().zip(given) {
             match &property.default {
                 _ if self.patch || given == Given::Yes => {}
-                Some(default) => object.push((property.name.clone(), default.clone())),
+                Some(default) => drop(object.insert(property.name.clone(), default.clone())),
                 None if property.required => {
                     let detail = format!("`{}` is required. Give it {}.", property.name, property.shape.wanted());
                     self.refuse(Place::Key(&at, &property.name), detail);
@@ -156,9 +153,9 @@ impl Reader<'_> {
         }
     }
 
-    fn refuse(&mut self, at: Place, detail: String) -> Json {
+    fn refuse(&mut self, at: Place, detail: String) -> Value {
         self.findings.fault(&at.pointer(), detail);
-        Json::Null
+        Value::Null
     }
 }
 
@@ -170,6 +167,11 @@ enum Given {
     Yes,
 }
 
+/// How deep a value's lists and objects nest.
+fn depth(value: &Value) -> usize {
+    usize::from(value.is_array() || value.is_object()) + children(value).map(depth).max().unwrap_or(0)
+}
+
 fn find(properties: &[Property], key: &str) -> Option<usize> {
     properties.iter().position(|property| property.name == key).or_else(|| {
         let folded = fold(key);
@@ -178,37 +180,37 @@ fn find(properties: &[Property], key: &str) -> Option<usize> {
 }
 
 /// A plural stands for its singular: army lists have "Brutes".
-fn name<'a>(names: &'a [Text], text: &str) -> Option<&'a Text> {
+fn name<'a>(names: &'a [String], text: &str) -> Option<&'a String> {
     names.iter().find(|name| *name == text).or_else(|| {
         let folded = fold(text);
         names.iter().find(|name| [Some(folded.as_str()), folded.strip_suffix('s')].contains(&Some(&fold(name))))
     })
 }
 
-fn scalar(shape: &Shape, value: &Json) -> Option<Json> {
+fn scalar(shape: &Shape, value: &Value) -> Option<Value> {
     match (shape, value) {
-        (Shape::Flag, _) => flag(value).map(Json::Flag),
+        (Shape::Flag, _) => flag(value).map(Value::Bool),
         (Shape::Integer(range), _) => {
             let (number, whole) = number(value).map(|number| (number, number as i64))?;
-            (whole as f64 == number && range.contains(&whole)).then(|| Json::Number(whole.into()))
+            (whole as f64 == number && range.contains(&whole)).then(|| Value::Number(whole.into()))
         }
-        (Shape::Number(range, inches), _) => {
-            if *inches { measure(value) } else { number(value) }.filter(|number| range.contains(number)).map(Json::from)
-        }
+        (Shape::Number(range, inches), _) => if *inches { measure(value) } else { number(value) }
+            .filter(|number| range.contains(number))
+            .map(Value::from),
         // A fraction or a huge number has no one spelling, so it cannot stand for text.
-        (Shape::Text(_), Json::Number(whole)) if !whole.is_f64() => Some(whole.to_string().into()),
+        (Shape::Text(_), Value::Number(whole)) if !whole.is_f64() => Some(whole.to_string().into()),
         _ => None,
     }
 }
 
 /// A value, briefly, for a message.
-pub fn describe(value: &Json) -> String {
+pub fn describe(value: &Value) -> String {
     match value {
-        Json::Null => "nothing".into(),
-        Json::Text(text) if text.len() > 60 => format!("text of {} characters", text.chars().count()),
-        Json::Text(text) => quote(text),
-        Json::List(items) => format!("a list of {}", items.len()),
-        Json::Object(_) => "an object".into(),
+        Value::Null => "nothing".into(),
+        Value::String(text) if text.len() > 60 => format!("text of {} characters", text.chars().count()),
+        Value::String(text) => quote(text),
+        Value::Array(items) => format!("a list of {}", items.len()),
+        Value::Object(_) => "an object".into(),
         other => other.to_string(),
     }
 }

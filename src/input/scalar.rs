@@ -1,32 +1,32 @@
 //! Numbers and flags as people type them.
 
-use crate::json::Json;
+use serde_json::Value;
 
 const INCH_MARKS: [&str; 8] = ["\"", "”", "″", "˝", "''", "inches", "inch", "in"];
 
 /// `null`, or the dash that a printed profile has for no value.
-pub fn is_blank(value: &Json) -> bool {
+pub fn is_blank(value: &Value) -> bool {
     value.is_null() || value.as_str().is_some_and(|text| matches!(text.trim(), "-" | "–" | "—" | "−"))
 }
 
-pub fn number(value: &Json) -> Option<f64> {
+pub fn number(value: &Value) -> Option<f64> {
     match value {
-        Json::Number(number) => number.as_f64(),
-        Json::Text(text) => text.trim().replace('−', "-").parse().ok().filter(|number: &f64| number.is_finite()),
+        Value::Number(number) => number.as_f64(),
+        Value::String(text) => text.trim().replace('−', "-").parse().ok().filter(|number: &f64| number.is_finite()),
         _ => None,
     }
 }
 
 /// A number that may end in an inch mark.
-pub fn measure(value: &Json) -> Option<f64> {
+pub fn measure(value: &Value) -> Option<f64> {
     let bare = || INCH_MARKS.iter().find_map(|mark| value.as_str()?.trim().strip_suffix(mark));
     number(value).or_else(|| number(&bare()?.into()))
 }
 
-pub fn flag(value: &Json) -> Option<bool> {
+pub fn flag(value: &Value) -> Option<bool> {
     match value {
-        Json::Flag(flag) => Some(*flag),
-        Json::Text(text) => match text.trim().to_lowercase().as_str() {
+        Value::Bool(flag) => Some(*flag),
+        Value::String(text) => match text.trim().to_lowercase().as_str() {
             "true" | "yes" | "1" => Some(true),
             "false" | "no" | "0" => Some(false),
             _ => None,

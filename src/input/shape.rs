@@ -7,7 +7,6 @@ use utoipa::ToSchema;
 
 use super::{Layout, fold};
 use crate::input::schema::Schemas;
-use crate::json::{Json, Text};
 
 pub enum Shape {
     Flag,
@@ -16,7 +15,7 @@ pub enum Shape {
     Number(RangeInclusive<f64>, bool),
     /// With a range of lengths.
     Text(RangeInclusive<usize>),
-    Name(Vec<Text>),
+    Name(Vec<String>),
     List(Box<Shape>, RangeInclusive<usize>),
     Object(Vec<Property>, Option<Layout>),
     /// An object with any keys, whose values have one shape.
@@ -28,12 +27,12 @@ pub enum Shape {
 }
 
 pub struct Property {
-    pub(super) name: Text,
-    pub(super) folded: Text,
+    pub(super) name: String,
+    pub(super) folded: String,
     pub(super) shape: Shape,
     pub(super) required: bool,
     pub(super) nullable: bool,
-    pub(super) default: Option<Json>,
+    pub(super) default: Option<Value>,
 }
 
 impl Shape {
@@ -51,7 +50,7 @@ impl Shape {
         }
         assert!(schema.get("allOf").is_none(), "an input cannot be read by {schema}");
         if let Some(names) = schema["enum"].as_array() {
-            return Self::Name(names.iter().filter_map(Value::as_str).map(Text::from).collect());
+            return Self::Name(names.iter().filter_map(Value::as_str).map(String::from).collect());
         }
         // A number without a range could overflow the rules' arithmetic.
         let bound = |key: &str| schema[key].as_f64().unwrap_or_else(|| panic!("an input has no {key}: {schema}"));
@@ -82,7 +81,7 @@ impl Shape {
             shape: Self::compile(inner, layouts),
             required: schema["required"].as_array().is_some_and(|required| required.iter().any(|one| one == name)),
             nullable: types(inner).any(|kind| kind == "null"),
-            default: inner.get("default").map(Json::from),
+            default: inner.get("default").cloned(),
         };
         let properties = schema["properties"].as_object().into_iter().flatten().map(property).collect();
         Self::Object(properties, layouts.iter().find(|layout| schema["title"] == layout.title).copied())

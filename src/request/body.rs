@@ -10,7 +10,6 @@ use utoipa::ToSchema;
 use super::Ticket;
 use crate::answer::{Answer, Code, Problem};
 use crate::input::{Findings, Parsed, Shape, parse};
-use crate::json::Json;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Mode {
@@ -32,7 +31,7 @@ impl Mode {
 pub struct Body {
     /// As the resolution's `input_schema` describes it.
     #[schema(value_type = Value)]
-    pub input: Json,
+    pub input: Value,
     /// One seed always gives the same dice, so use it for one roll. Without it or `dice`, the service draws one.
     #[schema(min_length = 1, max_length = 1000)]
     pub seed: Option<String>,
@@ -81,11 +80,11 @@ impl Body {
     /// The JSON of a body that is still to be added to.
     pub fn json(bytes: &[u8]) -> Answer<Value> {
         let Parsed { value, repeated } = json(bytes)?;
-        if repeated.is_empty() { Ok(value.into()) } else { Err(Problem::invalid(repeated)) }
+        if repeated.is_empty() { Ok(value) } else { Err(Problem::invalid(repeated)) }
     }
 
     pub fn read(value: Value) -> Answer<Self> {
-        read(&SHAPE, &value.into(), Findings::default())
+        read(&SHAPE, &value, Findings::default())
     }
 
     /// Odds keep theirs, to be refused.
@@ -110,20 +109,20 @@ pub fn parse_as<T: DeserializeOwned>(shape: &Shape, bytes: &[u8]) -> Answer<T> {
 /// As [`read`], for what holds a [`Body`]. Its input, which is most of it, is moved across and not copied.
 pub fn read_around_input<T: DeserializeOwned>(
     shape: &Shape,
-    mut value: Json,
+    mut value: Value,
     findings: Findings,
     body: fn(&mut T) -> &mut Body,
 ) -> Answer<T> {
     let input = match value.get_mut("input") {
-        Some(Json::Object(members)) => std::mem::take(members),
+        Some(Value::Object(members)) => std::mem::take(members),
         _ => return read(shape, &value, findings),
     };
     let mut whole = read(shape, &value, findings)?;
-    body(&mut whole).input = Json::Object(input);
+    body(&mut whole).input = Value::Object(input);
     Ok(whole)
 }
 
 /// Reads a whole body, or a whole item of one.
-pub fn read<T: DeserializeOwned>(shape: &Shape, value: &Json, mut findings: Findings) -> Answer<T> {
+pub fn read<T: DeserializeOwned>(shape: &Shape, value: &Value, mut findings: Findings) -> Answer<T> {
     Problem::unless(shape.read(value, "", &mut findings), &mut findings)
 }

@@ -4,14 +4,13 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use serde::Serialize;
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 
 use super::body::{Body, Include, Mode};
 use crate::answer::{Answer, Code, Echo, Odds, Problem, Record, Source};
 use crate::engine::{self, Budget, Faces, Halt, Luck, Outcome, Procedure, draw_seed};
 use crate::games::Resolution;
-use crate::input::{Findings, Notice, NoticeCode, find, pointer, suggest};
-use crate::json::Json;
+use crate::input::{Findings, Notice, NoticeCode, children, find, pointer, suggest};
 use crate::rulesets::{Found, Rules};
 use crate::words::{count, quote};
 
@@ -57,7 +56,7 @@ enum Chance {
 
 impl Job {
     pub fn prepare(found: &Found, resolution: &Arc<Resolution>, mode: Mode, mut body: Body) -> Answer<Self> {
-        let in_house_rules = body.house_rules.iter().flatten().map(|(_, rule)| Json::from(rule).size()).sum();
+        let in_house_rules = body.house_rules.iter().flat_map(Map::values).map(size).sum();
         let room = MOST_VALUES.saturating_sub(in_house_rules);
         check_size(&body.input, room)?;
         let mut findings = Findings::default();
@@ -71,10 +70,8 @@ impl Job {
         let prepared =
             rules.and_then(|rules| Some((resolution.prepare(&body.input, &rules.parameters, &mut findings)?, rules)));
         let (prepared, rules) = Problem::unless(prepared, &mut findings)?;
-        // Its defaults count too, since a record's input must be good to send again. A value takes at least a byte.
-        if prepared.input.bytes().len() > room {
-            check_size(&prepared.input.value().into(), room)?;
-        }
+        // Its defaults count too, since a record's input must be good to send again.
+        check_size(&prepared.input, room)?;
         let echo = Echo {
             ruleset: found.ruleset.stamp.clone(),
             resolution: resolution.name,
@@ -171,7 +168,7 @@ impl Job {
     }
 
     fn luck(&self, outcome: &Outcome, budget: &mut Budget) -> Option<BTreeMap<&'static str, Luck>> {
-        let numbers = self.resolution.fields().filter_map(|field| Some((field, outcome.read::<f64>(field)?)));
+        let numbers = self.resolution.fields().filter_map(|field| Some((field, outcome.0.get(field)?.as_f64()?)));
         let (fields, rolled): (Vec<_>, Vec<_>) = numbers.unzip();
         let (odds, _) = engine::solve(&*self.procedure, &fields, budget).ok()?;
         Some(fields.into_iter().zip(odds.iter().zip(rolled).map(|(odds, rolled)| odds.luck(rolled))).collect())
@@ -211,8 +208,13 @@ impl Task {
     }
 }
 
-fn check_size(input: &Json, room: usize) -> Answer<()> {
-    if input.size() <= room {
+/// How many values it holds, itself among them.
+fn size(value: &Value) -> usize {
+    1 + children(value).map(size).sum::<usize>()
+}
+
+fn check_size(input: &Value, room: usize) -> Answer<()> {
+    if size(input) <= room {
         return Ok(());
     }
     let detail = format!("An input and its house rules may hold {MOST_VALUES} values. Send less in `meta`.");

@@ -6,8 +6,8 @@ use std::ops::RangeInclusive;
 use crate::answer::{Answer, Code, Problem};
 use crate::engine::Budget;
 use crate::input::{Fault, Findings, Parsed, pointer, same};
-use crate::json::Json;
 use crate::rulesets::Found;
+use serde_json::Value;
 
 /// A body that is one list.
 pub struct List {
@@ -31,9 +31,9 @@ impl List {
     }
 
     /// Each item, with its repeated keys. Their pointers start at the item.
-    pub fn split(&self, Parsed { value, repeated }: Parsed) -> Answer<impl Iterator<Item = (Json, Findings)> + use<>> {
+    pub fn split(&self, Parsed { value, repeated }: Parsed) -> Answer<impl Iterator<Item = (Value, Findings)> + use<>> {
         let (list, at, most) = (self.key, pointer("", self.key), self.count.end());
-        let Json::Object(body) = value else {
+        let Value::Object(body) = value else {
             return Err(Problem::refusal("", format!("Send an object with a list called `{list}`.")));
         };
         if let Some((_, (key, _))) = body.iter().enumerate().find(|&(index, (key, _))| !same(key, list) || (index > 0))
@@ -41,7 +41,7 @@ impl List {
             let detail = format!("The body has one field, `{list}`. Remove this one, or move it into each item.");
             return Err(Problem::refusal(&pointer("", key), detail));
         }
-        let Some((key, Json::List(items))) = body.into_iter().next() else {
+        let Some((key, Value::Array(items))) = body.into_iter().next() else {
             return Err(Problem::refusal(&at, format!("Give `{list}` a list.")));
         };
         if items.len() > *most {

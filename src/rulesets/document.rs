@@ -53,7 +53,7 @@ impl Document {
         })?;
         let mut findings = Findings::default();
         let document: Option<Self> =
-            SHAPE.read(&plain(toml::Value::Table(table), "", &mut findings).into(), "", &mut findings);
+            SHAPE.read(&plain(toml::Value::Table(table), "", &mut findings), "", &mut findings);
         if let Some(document) = &document {
             document.check(id, &mut findings);
         }

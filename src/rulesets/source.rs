@@ -56,7 +56,7 @@ impl Source {
             Place::Folder(folder) => list(folder).map_err(|error| error.to_string()),
             Place::Web(web) => {
                 let index = web.get("index.txt")?.unwrap_or_default();
-                let lines = index.trim_start_matches('\u{feff}').lines().map(str::trim);
+                let lines = index.lines().map(str::trim);
                 let ids = lines.filter(|line| !line.is_empty() && !line.starts_with('#'));
                 Ok(ids.map(|id| id.trim_end_matches(".toml").to_owned()).collect())
             }

@@ -6,11 +6,10 @@ use serde::{Deserialize, Serialize};
 use tokio::runtime::Handle;
 use utoipa::ToSchema;
 
-use super::{Answered, ListBody, ORDINARY_ANSWER, Route, Service};
+use super::{Answered, ListBody, Route, Service};
 use crate::answer::{Answer, Code, Odds, Problem, Record};
 use crate::engine::Budget;
 use crate::input::Shape;
-use crate::json::write;
 use crate::request::{Body, List, Lookups, Mode, read_around_input};
 
 pub const REQUESTS: List = List { key: "requests", count: 0..=256 };
@@ -78,13 +77,13 @@ impl Service {
         let solves = items.iter().flatten().any(|item| item.body.solves(item.mode()));
         self.queued(body, solves, move |service, budget| {
             // Each result is written at once, since its JSON is far smaller than it is.
-            let mut answer = Vec::with_capacity(items.len() * ORDINARY_ANSWER);
-            answer.extend(br#"{"results":["#);
+            let mut answer = br#"{"results":["#.to_vec();
             let mut separator: &[u8] = b"";
             REQUESTS.share(items, budget, |item, own| {
                 let result = item.and_then(|item| item.run(&rulesets, service, own));
                 answer.extend(std::mem::replace(&mut separator, b","));
-                write(&result.unwrap_or_else(|error| BatchResult::Failed { error }), &mut answer);
+                let result = result.unwrap_or_else(|error| BatchResult::Failed { error });
+                serde_json::to_writer(&mut answer, &result).expect("a result can be written as JSON");
             });
             answer.extend(b"]}");
             answer

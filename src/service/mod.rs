@@ -29,9 +29,6 @@ use crate::rulesets::{Found, Rulesets};
 use crate::trust::matches::Matches;
 use crate::trust::receipts::Keys;
 
-/// The bytes that most answers fit in.
-pub const ORDINARY_ANSWER: usize = 8192;
-
 pub struct Service {
     rulesets: Rulesets,
     matches: Matches,

@@ -155,5 +155,5 @@ fn is_the_same(entry: &Value, job: &Job, turn: &Turn) -> bool {
         && entry["match"]["player"] == turn.player
         && entry["match"]["nonce"] == turn.nonce
         && entry["resolution"] == job.echo.resolution
-        && difference(&entry["input"], &job.echo.input.value()).is_none()
+        && difference(&entry["input"], &job.echo.input).is_none()
 }

@@ -27,14 +27,14 @@ enum Detail {
 
 pub fn roll(record: &Record) -> Message {
     let mut draft = Draft::new(&record.echo, &capital(&record.summary), "");
-    let outcome = record.outcome.values();
-    let totals = totals(&outcome);
+    let outcome = &record.outcome.0;
+    let totals = totals(outcome);
     // A second field takes those of a long outcome that the first has no room for.
     let first = fitting(totals.iter(), " · ", FIELD);
     let fields = [
         draft.take("Totals", totals[..first].join(" · ")),
         draft.take("More totals", abridge(&totals[first..], " · ", FIELD)),
-        draft.take("Luck", luck(record, &outcome)),
+        draft.take("Luck", luck(record, outcome)),
         draft.notices(&record.notices),
         draft.take("Dice", source(record)),
     ];

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize, Serializer};
 
 use crate::games::inches::write_distance;
 use crate::input::{measure, number};
-use crate::json::Json;
+use serde_json::Value;
 
 const UNITS: [&str; 5] = ["cm", "centimetre", "centimetres", "centimeter", "centimeters"];
 
@@ -17,9 +17,9 @@ pub struct Centimetres(pub f64);
 
 impl Centimetres {
     /// Readies a caller's distance for the reader, which knows no "cm" and would take `4"` for 4.
-    pub fn written(value: &Json) -> Cow<'_, Json> {
+    pub fn written(value: &Value) -> Cow<'_, Value> {
         let Some(text) = value.as_str().map(|text| text.trim().to_lowercase()) else { return Cow::Borrowed(value) };
-        match UNITS.iter().find_map(|unit| text.strip_suffix(unit)).map(Json::from) {
+        match UNITS.iter().find_map(|unit| text.strip_suffix(unit)).map(Value::from) {
             Some(bare) if number(&bare).is_some() => Cow::Owned(bare),
             _ if number(value).is_none() && measure(&text.as_str().into()).is_some() => {
                 Cow::Owned(format!("{text} (not centimetres)").into())

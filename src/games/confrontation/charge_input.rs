@@ -12,8 +12,8 @@ use super::fear::{Nerve, highest_fear};
 use super::fighter::Fighter;
 use super::refusal::{Refusal, Verdict};
 use crate::input::{Findings, Layout, Member, NoticeCode, pointer, same};
-use crate::json::{Json, Text};
 use crate::words::{count, spaced};
+use serde_json::{Map, Value};
 
 #[derive(Deserialize, Serialize, ToSchema)]
 pub struct ChargeTestInput {
@@ -59,7 +59,7 @@ struct TargetIndex(usize);
 
 pub const MOVE_LAYOUT: Layout = Layout { title: "Move", members, line: None };
 
-fn members(object: &[(Text, Json)]) -> Vec<Member<'_>> {
+fn members(object: &Map<String, Value>) -> Vec<Member<'_>> {
     let members = object.iter().map(|(key, value)| {
         Member::new(key, if same(key, "distance") { Centimetres::written(value) } else { Cow::Borrowed(value) })
     });

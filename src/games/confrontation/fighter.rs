@@ -11,7 +11,6 @@ use super::centimetres::Centimetres;
 use super::wounds::Wound;
 use crate::engine::Field;
 use crate::input::{Layout, Member, Spot, fold};
-use crate::json::{Json, Text};
 use crate::words::nth;
 
 pub const FIGHTER_AFTER: Field<Fighter> = Field::object("fighter_after", "The fighter as it now stands.");
@@ -217,7 +216,7 @@ impl Fighter {
 
 pub const FIGHTER_LAYOUT: Layout = Layout { title: "Fighter", members, line: None };
 
-fn members(object: &[(Text, Json)]) -> Vec<Member<'_>> {
+fn members(object: &Map<String, Value>) -> Vec<Member<'_>> {
     let members = object.iter().map(|(key, value)| {
         let folded = fold(key);
         let is_a_distance = matches!(&*folded, "mov" | "movement");

@@ -11,7 +11,7 @@ use super::strikes::{self, Stands};
 use super::to_hit::{Hits, ToHit};
 use crate::engine::{Column, Field, Flow, Outcome, columns};
 use crate::input::Findings;
-use crate::words::{count, sentence};
+use crate::words::count;
 
 const STRIKES: Field<i32> = Field::scalar("strikes", "Dice rolled to hit.");
 pub const DEFENDER_AFTER: Field<Regiment> = Field::object("defender_after", "The defender as it now stands.");
@@ -82,7 +82,7 @@ impl Attack {
 
     pub fn summary(&self, outcome: &Outcome) -> String {
         match self.to_hit {
-            Some(_) => sentence!("{}, {}", count(self.count.total, self.count.noun), self.damage.summary(outcome)),
+            Some(_) => format!("{}, {}", count(self.count.total, self.count.noun), self.damage.summary(outcome)),
             None => self.damage.summary(outcome),
         }
     }

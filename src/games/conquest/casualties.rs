@@ -2,7 +2,7 @@
 
 use super::edition::Edition;
 use crate::engine::{Entry, Field, Flow, State};
-use crate::words::{count, sentence};
+use crate::words::count;
 
 pub const STANDS_LOST: Field<i32> = Field::scalar("stands_lost", "Stands removed. A destroyed regiment loses all.");
 pub const BROKEN: Field<bool> = Field::scalar("broken", "Whether the regiment is now broken. A destroyed one is too.");
@@ -111,8 +111,7 @@ impl Strength {
             None => "Dauntless, so not broken".into(),
         };
         let (wounds, lost) = (count(wounds, "wound"), count(before - left, "stand"));
-        let text =
-            sentence!("{wounds}{carried}, at {} a stand: {lost} removed, {left} left{rest}. {state}", self.holds);
+        let text = format!("{wounds}{carried}, at {} a stand: {lost} removed, {left} left{rest}. {state}", self.holds);
         Entry::new(step, side, text)
     }
 

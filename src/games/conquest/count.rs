@@ -1,7 +1,7 @@
 //! A number of dice or of automatic hits, with the sum that gives it.
 
 use crate::engine::Entry;
-use crate::words::{count, sentence};
+use crate::words::count;
 
 #[derive(Clone)]
 pub struct Count {
@@ -34,6 +34,6 @@ impl Count {
 
     pub fn entry(&self, side: &'static str, heading: &str) -> Entry {
         let sum = if self.sum.is_empty() { "No stand attacks it" } else { &self.sum };
-        Entry::new(self.step, side, sentence!("{heading}{sum}: {}", count(self.total, self.noun)))
+        Entry::new(self.step, side, format!("{heading}{sum}: {}", count(self.total, self.noun)))
     }
 }

@@ -11,7 +11,7 @@ use super::rule_table::Rule;
 use super::to_hit::Hits;
 use crate::engine::{Column, Entry, Field, Flow, Outcome};
 use crate::input::{Findings, NoticeCode};
-use crate::words::{count, list, sentence};
+use crate::words::{count, list};
 
 pub const HITS: Field<i32> = Field::scalar("hits", "Hits, with those that special rules add.");
 const WOUNDS: Field<i32> = Field::scalar("wounds", "Wounds from failed saves.");
@@ -131,6 +131,6 @@ impl Damage {
         let morale = self.morale.as_ref().map(|_| (MORALE_WOUNDS, "morale wound"));
         let counts = [(HITS, "hit"), (WOUNDS, "wound")].into_iter().chain(morale);
         let counts = list(counts.map(|(field, noun)| count(outcome.get(field), noun)));
-        sentence!("{counts}: {}", self.strength.summary(outcome.get(TOTAL_WOUNDS)))
+        format!("{counts}: {}", self.strength.summary(outcome.get(TOTAL_WOUNDS)))
     }
 }

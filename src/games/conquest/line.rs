@@ -5,7 +5,6 @@ use serde_json::{Map, Value, json};
 use super::rule_table::Takes;
 use super::rule_text::{Known, RuleText};
 use crate::input::{Line, deeper, fold, split};
-use crate::json::Text;
 use crate::words::{list, quote};
 
 pub const LINE: Line = Line { read, write, example: "3 stands C3 A5 W4 R3 D3, Cleave 2, Shield" };
@@ -32,7 +31,7 @@ const LONGEST_RULE: usize = 4;
 #[derive(PartialEq)]
 enum Kind {
     /// As `fold` leaves it.
-    Word(Text),
+    Word(String),
     Number,
     Dash,
     /// A bracket with all that it holds, or any other mark.

@@ -6,7 +6,6 @@ use rustc_hash::FxHashMap;
 
 use super::rule_table::{NO_EFFECT, NOT_APPLIED, Rule, TABLE};
 use crate::input::{deeper, fold, measure, nearest, split};
-use crate::json::Text;
 
 const LONGEST_WORD: usize = 11;
 const LONGEST_RANGE: f64 = 1000.0;
@@ -43,7 +42,7 @@ pub struct RuleText<'a> {
     pub rest: &'a str,
 }
 
-static BY_KEY: LazyLock<FxHashMap<Text, Known>> =
+static BY_KEY: LazyLock<FxHashMap<String, Known>> =
     LazyLock::new(|| known().map(|(name, known)| (key(name), known)).collect());
 
 fn known() -> impl Iterator<Item = (&'static str, Known)> {
@@ -54,7 +53,7 @@ fn known() -> impl Iterator<Item = (&'static str, Known)> {
 }
 
 /// Data has both "Deadshot" and "Deadshots".
-fn key(name: &str) -> Text {
+fn key(name: &str) -> String {
     let mut key = fold(name);
     key.truncate(key.strip_suffix('s').map_or(key.len(), str::len));
     key

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use crate::formula::{Eval, Expr, Fixed, Formula, Kind, Sentence, Slots, Val, Worked};
 use crate::input::{Findings, pointer};
-use crate::words::{sentence, spaced};
+use crate::words::spaced;
 
 /// `on = 3` is short for `from = 3, to = 3`.
 pub const BOUNDS: [&str; 3] = ["from", "to", "on"];
@@ -64,7 +64,7 @@ impl LookUp {
             (None, None) => String::new(),
         };
         let found = Sentence::words(row, &self.row);
-        sentence!("{number} on the {}{run}: {found}", spaced(title(&self.chart.expr, eval).as_str()))
+        format!("{number} on the {}{run}: {found}", spaced(title(&self.chart.expr, eval).as_str()))
     }
 
     /// Checks each chart that this step might use. `at` points to the parameters.

@@ -188,7 +188,7 @@ fn constant(value: Value, schema: &Value, at: &str, reading: &mut Reading) -> Va
     if item.get("minimum").is_none() {
         (item["minimum"], item["maximum"]) = (json!(-1e9), json!(1e9));
     }
-    Shape::from_schema(&bounded).canonical(&value.into(), at, reading.findings).as_ref().map_or(Val::None, Val::from)
+    Shape::from_schema(&bounded).canonical(&value, at, reading.findings).as_ref().map_or(Val::None, Val::from)
 }
 
 /// Adds the outcome's fields to `scope`.

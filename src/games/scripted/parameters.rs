@@ -8,7 +8,6 @@ use super::chart::BOUNDS;
 use super::reading::Reading;
 use crate::formula::{Fixed, Kind, Val};
 use crate::input::{number, pointer};
-use crate::json::Json;
 
 const LARGEST: i32 = 1_000_000;
 const MOST_ROWS: usize = 200;
@@ -34,7 +33,7 @@ impl Parameters {
     }
 
     /// In the order of `kinds`.
-    pub fn values(&self, read: &Json) -> Vec<Fixed> {
+    pub fn values(&self, read: &Value) -> Vec<Fixed> {
         self.kinds
             .iter()
             .map(|&(name, _)| Fixed { value: Ok(read.get(name).map_or(Val::None, Val::from)), relies_on: vec![name] })
@@ -44,7 +43,7 @@ impl Parameters {
 
 /// A number in quotes is still a number.
 fn is_text(value: &Value) -> bool {
-    value.is_string() && number(&value.into()).is_none()
+    value.is_string() && number(value).is_none()
 }
 
 fn kind(value: &Value, at: &str, reading: &mut Reading) -> Kind {

@@ -2,14 +2,13 @@
 
 use std::sync::Arc;
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::plan::Plan;
 use super::run::Run;
 use crate::formula::{Eval, Fixed, Formula, Slots, Val, Worked};
 use crate::games::definition::{Parameters, Prepared};
 use crate::input::{Findings, pointer};
-use crate::json::{Json, Written};
 
 const INPUT: &str = "/input";
 
@@ -35,7 +34,7 @@ impl Known {
     }
 }
 
-pub fn prepare(plan: &Arc<Plan>, input: &Json, parameters: &Parameters, findings: &mut Findings) -> Option<Prepared> {
+pub fn prepare(plan: &Arc<Plan>, input: &Value, parameters: &Parameters, findings: &mut Findings) -> Option<Prepared> {
     let given = plan.shape.canonical(input, INPUT, findings)?;
     let parameters: &Vec<Fixed> = parameters.downcast_ref().expect("a ruleset's parameters are its own script's");
     let mut fixed = Vec::with_capacity(parameters.len() + plan.inputs.len() + plan.definitions.len());
@@ -51,7 +50,7 @@ pub fn prepare(plan: &Arc<Plan>, input: &Json, parameters: &Parameters, findings
             Ok(value) => {
                 // The record's input must be fit to send again, so a default is held to the input's own range.
                 if given.get(input.name).is_none() {
-                    input.shape.canonical(&json!(value).into(), &pointer(INPUT, input.name), findings);
+                    input.shape.canonical(&json!(value), &pointer(INPUT, input.name), findings);
                 }
                 understood.push((input.name.into(), value.clone()));
             }
@@ -71,5 +70,5 @@ pub fn prepare(plan: &Arc<Plan>, input: &Json, parameters: &Parameters, findings
         known.fixed.push(fixed);
     }
     let run = Run { plan: Arc::clone(plan), fixed: known.fixed, cost: known.cost };
-    findings.passed(Prepared { input: Written::of(&understood), procedure: Box::new(run) })
+    findings.passed(Prepared { input: json!(understood), procedure: Box::new(run) })
 }

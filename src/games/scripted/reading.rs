@@ -49,7 +49,7 @@ impl Reading<'_> {
             return None;
         }
         let whole = self.with_shared(shape, value.clone(), at, DEEPEST_LIKE)?;
-        let part: T = shape.read(&whole.into(), at, self.findings)?;
+        let part: T = shape.read(&whole, at, self.findings)?;
         self.facts.push(super::format::facts(&part));
         Some(part)
     }

@@ -12,9 +12,6 @@ use crate::formula::{Eval, Fixed, STOPPED, Sentence, Slot, Slots, Val};
 use crate::games::verdict::{ALLOWED, refusal};
 use crate::words::{capital, list, spaced};
 
-/// For the values that a step sets. The solver's states are many, so only a roll's has it.
-const ROOM: usize = 24;
-
 /// Why a step has no next state.
 pub enum Stumble {
     Stop(Stop),
@@ -90,7 +87,7 @@ impl Runner<'_> {
         dice: &mut Dice,
         job: impl FnOnce(&mut Eval, &mut Dice) -> Tried<T>,
     ) -> engine::Step<(T, Slots)> {
-        let mut eval = Eval::new(&self.run.fixed, slots.with_room(if self.rolling { ROOM } else { 0 }));
+        let mut eval = Eval::new(&self.run.fixed, slots.clone());
         let result = job(&mut eval, dice).map_err(|stumble| match stumble {
             Stumble::Stop(stop) => stop,
             Stumble::Formula(why) => Halt::Script { step: name, why }.into(),

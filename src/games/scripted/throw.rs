@@ -7,7 +7,7 @@ use super::roll::{Gives, MOST_COUNTS, Modifier, Roll};
 use super::run::{Stumble, Tried};
 use crate::engine::{Dice, Die, Entry, Halt, LARGEST_POOL, Reading, Reroll, Tally, Target, d};
 use crate::formula::{Eval, Slot, Val, Worked};
-use crate::words::{count, list, sentence};
+use crate::words::{count, list};
 
 /// Fifty modifiers of this size still fit the engine's numbers.
 const ANY: std::ops::RangeInclusive<i32> = -1_000_000..=1_000_000;
@@ -174,7 +174,7 @@ impl Roll {
     }
 
     fn entry(&self, throw: &Throw, step: &'static str, side: &'static str) -> Entry {
-        let subject = sentence!("{}, {}d{}", self.label, throw.dice, throw.sides);
+        let subject = format!("{}, {}d{}", self.label, throw.dice, throw.sides);
         let mut entry = match (&throw.target, &self.test) {
             (Some(target), Some(test)) if test.each => Entry::against(step, side, subject + ", each needing", target),
             (Some(target), _) => Entry::against(step, side, subject + ", needing", target),
@@ -191,7 +191,7 @@ impl Roll {
     fn words(&self, throw: &Throw, heap: &Heap) -> String {
         let faces = heap.faces.as_deref().unwrap_or_default();
         let verb = if throw.faces.iter().any(|face| face.0) { "after any re-rolls it has" } else { "rolled" };
-        let mut words = sentence!("{verb} {}", list(faces));
+        let mut words = format!("{verb} {}", list(faces));
         if let Some((_, highest, kept)) = heap.kept.as_ref().filter(|_| self.keep.is_some()) {
             words += &format!(", keeping the {} {}", if *highest { "highest" } else { "lowest" }, kept.len());
         }
@@ -199,18 +199,18 @@ impl Roll {
             return words + ", which is " + &count(heap.successes, "success");
         }
         if faces.len() > 1 {
-            words = words + ", which makes " + itoa::Buffer::new().format(heap.sum);
+            words += &format!(", which makes {}", heap.sum);
         }
         match &throw.target {
             Some(_) if throw.passes(heap.sum) == Some(true) => words + ", and passes",
             Some(target) if target.passes(heap.sum) => words + ", and fails",
-            Some(target) => sentence!("{words}, and fails by {}", (heap.sum - target.value).abs()),
+            Some(target) => format!("{words}, and fails by {}", (heap.sum - target.value).abs()),
             None if throw.bonuses.is_empty() => words,
             None => {
                 let total = heap.sum + throw.bonuses.iter().map(|bonus| bonus.1).sum::<i32>();
                 let bonuses =
                     throw.bonuses.iter().map(|(name, value)| fmt::from_fn(move |f| write!(f, "{value:+} {name}")));
-                sentence!("{words}; with {} it is {total}", list(bonuses))
+                format!("{words}; with {} it is {total}", list(bonuses))
             }
         }
     }

@@ -8,7 +8,6 @@ use super::amount::Amount;
 use super::edition::Edition;
 use super::rule_table::{NO_EFFECT, NOT_APPLIED, Row, Rule, TABLE, Takes};
 use crate::input::{Findings, NoticeCode, fold, nearest, pointer, same};
-use crate::json::Text;
 use crate::words::quote;
 
 const LONGEST_RULE: usize = 200;
@@ -29,7 +28,7 @@ fn known() -> impl Iterator<Item = (&'static str, Known)> {
     rules.chain(named(NO_EFFECT, Known::NoEffect)).chain(named(NOT_APPLIED, Known::NotApplied))
 }
 
-static BY_NAME: LazyLock<FxHashMap<Text, Known>> =
+static BY_NAME: LazyLock<FxHashMap<String, Known>> =
     LazyLock::new(|| known().map(|(name, known)| (fold(name), known)).collect());
 
 #[derive(Clone, Default)]

@@ -7,7 +7,6 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::{Objection, PublicKeys, Signer};
-use crate::json::Written;
 use crate::words::quote;
 
 pub(super) const ALGORITHM: &str = "EdDSA";
@@ -70,7 +69,7 @@ impl PublicKeys {
 }
 
 fn encode(value: &impl Serialize) -> String {
-    BASE64.encode(Written::of(value).bytes())
+    BASE64.encode(serde_json::to_vec(value).expect("a payload can be written as JSON"))
 }
 
 fn decode<T: DeserializeOwned>(part: &str) -> Option<T> {

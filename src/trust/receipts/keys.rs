@@ -71,8 +71,7 @@ impl Signer {
 
     pub fn read(file: &[u8]) -> Result<Self, String> {
         let cure = "Make one with `umpire keygen`.";
-        let jwk: Value =
-            parse(file).map_err(|_| format!("this is not JSON, so it is no private JWK. {cure}"))?.value.into();
+        let jwk: Value = parse(file).map_err(|_| format!("this is not JSON, so it is no private JWK. {cure}"))?.value;
         let (Some(secret), Some(public)) = (bytes(&jwk, "d"), public_key(&jwk)) else {
             return Err(format!("this is not one private Ed25519 JWK, with `x` and `d`. {cure}"));
         };
@@ -95,7 +94,7 @@ impl PublicKeys {
     /// Reads a JWKS or one JWK. Of a private key it keeps the public half.
     pub fn read(file: &[u8]) -> Result<Self, String> {
         let cure = "Save /.well-known/jwks.json, or make one with `umpire jwks`.";
-        let set: Value = parse(file).map_err(|_| format!("this is not JSON, so it is no JWKS. {cure}"))?.value.into();
+        let set: Value = parse(file).map_err(|_| format!("this is not JSON, so it is no JWKS. {cure}"))?.value;
         let keys = set["keys"].as_array().map_or(std::slice::from_ref(&set), Vec::as_slice).iter();
         let keys = keys.zip(1..).map(|(jwk, number)| {
             let key = public_key(jwk).ok_or_else(|| format!("key {number} is not an Ed25519 JWK. {cure}"))?;

@@ -1,11 +1,10 @@
 //! What is sent to be verified: records that each stand alone, or a match's exported log.
 
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 use super::exhibit::Exhibit;
 use crate::answer::{Answer, Problem};
 use crate::input::{Parsed, pointer};
-use crate::json::{Json, Members};
 use crate::request::List;
 use crate::trust::matches::{Audit, Fairness};
 use crate::trust::receipts::PublicKeys;
@@ -21,7 +20,7 @@ impl Evidence {
     /// Reads up to `most` records, and checks the signatures.
     pub fn read(mut parsed: Parsed, most: usize, keys: &PublicKeys) -> Answer<Self> {
         let log = match &mut parsed.value {
-            Json::Object(body) if body.iter().any(|(key, _)| key == "rolls") => Some(rest_of_log(body)?),
+            Value::Object(body) if body.contains_key("rolls") => Some(rest_of_log(body)?),
             _ => None,
         };
         let list = match log {
@@ -43,16 +42,16 @@ impl Evidence {
 }
 
 /// Takes the head and the notes, and leaves the rolls.
-fn rest_of_log(log: &mut Members) -> Answer<(String, Vec<Value>)> {
-    if let Some((key, _)) = log.iter().find(|(key, _)| !["rolls", "notes", "head", "notices"].contains(&key.as_str())) {
+fn rest_of_log(log: &mut Map<String, Value>) -> Answer<(String, Vec<Value>)> {
+    if let Some(key) = log.keys().find(|key| !["rolls", "notes", "head", "notices"].contains(&key.as_str())) {
         return Err(Problem::refusal(&pointer("", key), "A log has no such field. Give it as exported."));
     }
-    let rest = Json::Object(log.extract_if(.., |(key, _)| key != "rolls").collect());
-    let Some(head) = rest.get("head").and_then(Json::as_str).map(String::from) else {
+    log.remove("notices");
+    let Some(Value::String(head)) = log.remove("head") else {
         return Err(Problem::refusal("/head", "Only its `head` shows that a log is whole. Give the log as exported."));
     };
-    match rest.get("notes") {
-        Some(Json::List(notes)) => Ok((head, notes.iter().map(Value::from).collect())),
+    match log.remove("notes") {
+        Some(Value::Array(notes)) => Ok((head, notes)),
         None => Ok((head, Vec::new())),
         Some(_) => Err(Problem::refusal("/notes", "This is not a list. Give the log as exported.")),
     }

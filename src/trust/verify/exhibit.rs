@@ -9,7 +9,6 @@ use super::{Proof, Verdict};
 use crate::answer::{Answer, Code, Problem, Source};
 use crate::engine::Budget;
 use crate::input::{Findings, Shape, same};
-use crate::json::Json;
 use crate::request::{Lookups, read};
 use crate::trust::matches::{Audit, Fairness, LogEntry, Matches};
 use crate::trust::receipts::{Objection, PublicKeys, covered, difference};
@@ -37,17 +36,17 @@ enum Logged {
 
 impl Exhibit {
     /// Signatures and digests cover the record as it is written, so they are checked before it is made canonical.
-    pub fn read(value: Json, findings: Findings, in_a_log: bool, keys: &PublicKeys, fairness: &mut Fairness) -> Self {
+    pub fn read(value: Value, findings: Findings, in_a_log: bool, keys: &PublicKeys, fairness: &mut Fairness) -> Self {
         let attested = |receipt: &str| keys.attested(receipt).map_err(|refusal| refusal.objection("receipt"));
         // A receipt may stand in the place of its record.
         let (value, alone) = match value.as_str().map(attested) {
-            Some(Ok(record)) => (record.into(), Some(Ok(()))),
-            Some(Err(objection)) => (Json::Null, Some(Err(objection))),
+            Some(Ok(record)) => (record, Some(Ok(()))),
+            Some(Err(objection)) => (Value::Null, Some(Err(objection))),
             None => (value, None),
         };
-        let has = |field| value.members().iter().any(|(key, _)| same(key, field));
+        let has = |field| value.as_object().into_iter().flatten().any(|(key, _)| same(key, field));
         let is_a_turn = in_a_log || has("match");
-        let written = if is_a_turn || has("receipt") { covered((&value).into()) } else { Value::Null };
+        let written = if is_a_turn || has("receipt") { covered(value.clone()) } else { Value::Null };
         let entry = is_a_turn.then(|| LogEntry::roll(&written));
         let claim: Answer<Claim> = read(&SHAPE, &value, findings);
         let receipt = claim.as_ref().ok().and_then(|claim| claim.receipt.as_deref());

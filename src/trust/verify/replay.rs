@@ -7,7 +7,6 @@ use utoipa::ToSchema;
 use crate::answer::{Answer, Code, Problem, RulesetStamp, Source, Turn};
 use crate::engine::Budget;
 use crate::input::{Findings, describe, pointer};
-use crate::json::Json;
 use crate::request::{Body, Face, Include, Job, Mode, Resolved};
 use crate::rulesets::Found;
 use crate::trust::matches::Failure;
@@ -23,7 +22,7 @@ pub struct Claim {
     pub ruleset: RulesetStamp,
     resolution: String,
     #[schema(value_type = Value)]
-    input: Json,
+    input: Value,
     #[schema(value_type = Option<Object>)]
     house_rules: Option<Map<String, Value>>,
     pub source: Source,
@@ -91,7 +90,7 @@ impl Claim {
 
         let mut objections = Vec::new();
         compare(&faces, &json!(record.dice), "/dice", &mut objections);
-        compare(&outcome, &record.outcome.values().into(), "/outcome", &mut objections);
+        compare(&outcome, &record.outcome.0.into(), "/outcome", &mut objections);
         compare(&facts(trail.into()), &facts(json!(record.trail)), "/trail", &mut objections);
         match (luck, record.luck) {
             (Some(claimed), Some(replayed)) => compare(&claimed, &json!(replayed), "/luck", &mut objections),
@@ -152,11 +151,7 @@ fn compare(claimed: &Value, replayed: &Value, at: &str, objections: &mut Vec<Obj
         _ if claimed.as_f64().zip(replayed.as_f64()).is_some_and(|(a, b)| (a - b).abs() <= TOLERANCE) => {}
         _ => objections.push(Objection::mismatch(
             at,
-            format!(
-                "The record has {}, but the replay gives {}.",
-                describe(&claimed.into()),
-                describe(&replayed.into())
-            ),
+            format!("The record has {}, but the replay gives {}.", describe(claimed), describe(replayed)),
         )),
     }
 }
