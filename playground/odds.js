@@ -1,6 +1,6 @@
 // Chooses which of an answer's distributions to chart, and in what order.
 
-/** @import { Distribution, JsonObject, Odds, Schema } from "./types.js" */
+/** @import { Distribution, JsonObject, Odds, Resolution, Schema } from "./types.js" */
 import { chart } from "./chart.js";
 import { h } from "./dom.js";
 import { getAt } from "./json.js";
@@ -8,14 +8,6 @@ import { noticeList } from "./messages.js";
 import { shapeOf } from "./schema.js";
 import { count, decimal, oneOfSeveral, percent, valueWords, words } from "./words.js";
 
-/** What a player asks first. Other fields follow in the service's order. */
-const TELLING = [
-  /^(allowed|result|success|survivor|cast|rallied|caught|disengaged|activated)$/,
-  /^(total_wounds|winner|passed|wound|defender_wound)$/,
-  /(stands_lost|casualties|losses|killed|routed)$/,
-  /^(broken|contact|hits|charge_success|(attacker|defender)_(breaks|wound))$/,
-  /^(destroyed|wounds|morale_wounds)$/,
-];
 const CHARTS_SHOWN = 6;
 /** Notices about what the player wrote go above the charts, and those about the ruleset below. */
 const ABOUT_INPUT = ["unknown_rule", "not_applied"];
@@ -24,14 +16,13 @@ const ABOUT_INPUT = ["unknown_rule", "not_applied"];
 /** @type {Set<string>} */
 const opened = new Set();
 
-/** @param {string} name */
-function rank(name) {
-  const place = TELLING.findIndex((pattern) => pattern.test(name));
-  return place < 0 ? TELLING.length : place;
-}
-
-/** @param {Odds} answer */
-function sorted({ odds }) {
+/**
+ * The resolution's headline fields come first. The others follow in the service's order.
+ * @param {Odds} answer
+ * @param {Resolution} resolution
+ */
+function sorted({ odds }, { headline }) {
+  const rank = (/** @type {string} */ name) => (headline.includes(name) ? headline.indexOf(name) : headline.length);
   const fields = Object.entries(odds).sort(([a], [b]) => rank(a) - rank(b));
   return {
     varying: fields.filter(([, field]) => field.distribution.length > 1),
@@ -65,15 +56,15 @@ function inGameOrder(field, schema) {
 
 /**
  * @param {Odds} answer
- * @param {Schema} schema The outcome's.
+ * @param {Resolution} resolution
  * @param {JsonObject} [outcome] That of a roll, to mark in each chart.
  */
-export function oddsView(answer, schema, outcome) {
-  const { varying, certain } = sorted(answer);
+export function oddsView(answer, resolution, outcome) {
+  const { varying, certain } = sorted(answer, resolution);
   const charts = varying.map(([name, field]) =>
     chart(
       name,
-      inGameOrder(field, schema.properties?.[name] ?? {}),
+      inGameOrder(field, resolution.outcome_schema.properties?.[name] ?? {}),
       outcome && { value: getAt(outcome, [name]) ?? null },
     ),
   );
@@ -101,9 +92,10 @@ export function oddsView(answer, schema, outcome) {
 /**
  * The most telling figure, for where the charts are out of sight.
  * @param {Odds} answer
+ * @param {Resolution} resolution
  */
-export function headline(answer) {
-  const [first] = sorted(answer).varying;
+export function headline(answer, resolution) {
+  const [first] = sorted(answer, resolution).varying;
   if (!first) return answer.odds.allowed?.mean === 0 ? "Not allowed" : "The result is certain";
   const [name, { mean, distribution }] = first;
   if (typeof mean === "number") {

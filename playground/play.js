@@ -143,7 +143,7 @@ function clearRoll() {
 }
 
 function drawOdds() {
-  if (odds) fill(oddsPanel, ...oddsView(odds, ruleset.resolutions[state.resolution].outcome_schema, outcome));
+  if (odds) fill(oddsPanel, ...oddsView(odds, ruleset.resolutions[state.resolution], outcome));
 }
 
 async function loadOdds() {
@@ -156,7 +156,7 @@ async function loadOdds() {
   showFaults(form, problem?.code === "invalid_input" ? (problem.errors ?? []) : []);
   if (problem) fill(oddsPanel, oddsProblem(problem));
   drawOdds();
-  const brief = answer.ok ? headline(answer.body) : answer.problem.title;
+  const brief = answer.ok ? headline(answer.body, ruleset.resolutions[state.resolution]) : answer.problem.title;
   fill(byId("headline", HTMLElement), brief);
   if (!state.thrown) announce(problem ? `${brief}. ${problem.detail}` : brief);
   oddsPanel.setAttribute("aria-busy", "false");
@@ -187,7 +187,7 @@ async function roll(thrown, cause) {
   if (answer.ok) {
     const { body, text } = answer;
     state = { ...state, thrown: typeof body.seed === "string" ? { seed: body.seed } : { dice: body.dice } };
-    fill(tray, ...recordView(body, text, { undo, verify: () => verify(text) }));
+    fill(tray, ...recordView(body, text, ruleset.failures, { undo, verify: () => verify(text) }));
     announce(body.summary);
   } else if (answer.problem.needed) {
     const { needed, trail = [] } = answer.problem;
@@ -196,7 +196,7 @@ async function roll(thrown, cause) {
       roll({ dice: [...dice, ...faces] }, "dice");
     };
     state = { ...state, thrown: { dice } };
-    fill(tray, ...waitingView(trail, needed, { add, undo }));
+    fill(tray, ...waitingView(trail, needed, ruleset.failures, { add, undo }));
     announce(instruction(needed));
   } else {
     state = { ...state, thrown };

@@ -14,7 +14,6 @@ const OUTLINES = {
   12: "M16 1L31 12L25 30H7L1 12Z",
   20: "M16 1L30 8V24L16 31L2 24V8Z",
 };
-const FAILURES = /^(miss(es)?|fail(s|ed|ure)?|unsaved|short|falls_short|no_hit|waits|dropped|breaks|broken)$/;
 
 /**
  * @param {number} sides
@@ -33,23 +32,14 @@ export function dieFace(sides, face) {
 
 /**
  * @param {Die} die
- * @param {Step} step
+ * @param {string[]} failures
  */
-function failed({ result, face }, { target }) {
-  // A wound is a success for whoever rolls to wound, and a failure for whoever rolls to save.
-  if (result === "wound" && target) return target.compare === "at_most" ? face > target.value : face < target.value;
-  return FAILURES.test(result);
-}
-
-/**
- * @param {Die} die
- * @param {Step} step
- */
-function dieView(die, step) {
+function dieView(die, failures) {
   const again = die.reroll_of === undefined ? "" : `, a re-roll${die.because ? ` for ${die.because}` : ""}`;
   const meaning = die.result === "rerolled" ? "re-rolled" : words(die.result).toLowerCase();
   const label = `${die.face} on a d${die.sides}${again}: ${meaning}`;
-  const kind = die.result === "rerolled" ? "die rerolled" : failed(die, step) ? "die failed" : "die";
+  const failed = die.result === "dropped" || failures.includes(die.result);
+  const kind = die.result === "rerolled" ? "die rerolled" : failed ? "die failed" : "die";
   const attributes = { class: kind, role: "img", "aria-label": label, title: label, "data-index": die.index };
   return h("span", { ...attributes, "data-face": die.face }, dieFace(die.sides, die.face));
 }
@@ -57,20 +47,24 @@ function dieView(die, step) {
 /**
  * A step's dice, with each re-roll beside the die that it replaced.
  * @param {Step} step
+ * @param {string[]} failures
  */
-function pool(step) {
+function pool(step, failures) {
   /** @type {Map<number | undefined, HTMLElement>} */
   const chains = new Map();
   for (const die of step.dice) {
     const chain = chains.get(die.reroll_of) ?? h("span", { class: "chain" });
-    chain.append(dieView(die, step));
+    chain.append(dieView(die, failures));
     chains.set(die.index, chain);
   }
   return h("div", { class: "pool" }, ...new Set(chains.values()));
 }
 
-/** @param {Step[]} trail */
-export function trailView(trail) {
+/**
+ * @param {Step[]} trail
+ * @param {string[]} failures The results that the ruleset counts as failed.
+ */
+export function trailView(trail, failures) {
   const items = trail.map((step, index) => {
     const { successes, expected } = step;
     const rolled = step.dice.length > 0;
@@ -86,7 +80,7 @@ export function trailView(trail) {
         luck && h("span", {}, `got ${successes}, expected ${decimal(expected)}`),
       ),
       h("p", { class: "text" }, step.text),
-      rolled && pool(step),
+      rolled && pool(step, failures),
     );
     // However long the trail, its last step is there within a second.
     item.style.animationDelay = `${index * Math.min(110, 700 / trail.length)}ms`;

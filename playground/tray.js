@@ -28,10 +28,11 @@ function undoButton(undo) {
 /**
  * @param {Step[]} trail
  * @param {Needed} needed
+ * @param {string[]} failures
  * @param {{add: (faces: number[]) => void, undo?: () => void}} actions
  */
-export function waitingView(trail, needed, { add, undo }) {
-  return [trailView(trail), dicePrompt(needed, add), undo && h("div", { class: "buttons" }, undoButton(undo))];
+export function waitingView(trail, needed, failures, { add, undo }) {
+  return [trailView(trail, failures), dicePrompt(needed, add), undo && h("div", { class: "buttons" }, undoButton(undo))];
 }
 
 /** @param {RollRecord} record */
@@ -44,9 +45,10 @@ function origin({ source, seed, dice }) {
 /**
  * @param {RollRecord} record
  * @param {string} text The record as the service wrote it.
+ * @param {string[]} failures
  * @param {{verify: () => void, undo?: () => void}} actions
  */
-export function recordView(record, text, { verify, undo }) {
+export function recordView(record, text, failures, { verify, undo }) {
   return [
     h(
       "div",
@@ -54,7 +56,7 @@ export function recordView(record, text, { verify, undo }) {
       record.label && h("p", { class: "label" }, record.label),
       h("p", { class: "summary" }, record.summary),
     ),
-    trailView(record.trail),
+    trailView(record.trail, failures),
     noticeList(record.notices),
     h("p", { class: "origin" }, ...origin(record)),
     h(

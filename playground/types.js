@@ -14,10 +14,14 @@
 /** @typedef {{code: string, detail: string}} Notice */
 /** @typedef {{id: string, title: string, resolutions: string[]}} Listing */
 /** @typedef {{name: string, takes_number?: boolean, effect?: string}} SpecialRule */
-/** @typedef {{summary: string, input_schema: Schema, outcome_schema: Schema, example: JsonObject}} Resolution */
 /**
  * @typedef {{
- *   id: string, title: string, parameters: JsonObject, special_rules: SpecialRule[],
+ *   summary: string, headline: string[], input_schema: Schema, outcome_schema: Schema, example: JsonObject
+ * }} Resolution
+ */
+/**
+ * @typedef {{
+ *   id: string, title: string, parameters: JsonObject, special_rules: SpecialRule[], failures: string[],
  *   resolutions: Record<string, Resolution>
  * }} Ruleset
  */

@@ -70,16 +70,16 @@ impl Odds {
 }
 
 /// Answers as the service would.
-pub fn answer(found: &Found, resolution: &str, kind: Mode, body: Value) -> Answer<Resolved> {
+pub fn answer(found: &Found, resolution: &str, mode: Mode, body: Value) -> Answer<Resolved> {
     let mut body = Body::read(body)?;
     let online = |at| Problem::refusal(at, "Only the service plays matches and signs receipts. Send this there.");
-    if body.take_ticket(kind).is_some() {
+    if body.take_ticket(mode).is_some() {
         return Err(online("/match"));
     }
     if body.include.contains(&Include::Receipt) {
         return Err(online("/include"));
     }
-    let job = Job::prepare(found, found.ruleset.resolution(resolution)?, kind, body)?;
+    let job = Job::prepare(found, found.ruleset.resolution(resolution)?, mode, body)?;
     let mut resolved = job.run(&mut Budget::REQUEST.clone())?;
     messages::attach(&mut resolved, &job);
     Ok(resolved)
@@ -87,14 +87,14 @@ pub fn answer(found: &Found, resolution: &str, kind: Mode, body: Value) -> Answe
 
 impl Request {
     /// `flags` are the fields of the body that the command line may give.
-    fn run(&self, kind: Mode, flags: Vec<(&str, Option<Value>)>) -> Result<String, String> {
+    fn run(&self, mode: Mode, flags: Vec<(&str, Option<Value>)>) -> Result<String, String> {
         let found = Found::fresh(Arc::new(self.load()?));
         let resolution = found.ruleset.resolution(&self.resolution).map_err(explain)?;
         let mut body = if self.example { resolution.example() } else { self.body()? };
         for (field, value) in flags.into_iter().filter_map(|(field, value)| Some((field, value?))) {
             body[field] = value;
         }
-        Ok(match answer(&found, resolution.name, kind, body).map_err(explain)? {
+        Ok(match answer(&found, resolution.name, mode, body).map_err(explain)? {
             resolved if self.json => format!("{:#}\n", json!(resolved)),
             Resolved::Record(record) => text::record(&record),
             Resolved::Odds(odds) => text::odds(&odds),

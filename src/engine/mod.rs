@@ -33,7 +33,7 @@ pub use odds::{Chance, Distribution, Luck};
 pub use outcome::Outcome;
 pub use roller::Needed;
 pub use throw::Throw;
-pub use trail::{Entry, RolledDie, Target, is_opposing};
+pub use trail::{Entry, RolledDie, Target};
 
 /// What a rule carries from step to step. Equal states merge, so keep in it only what later steps read.
 pub trait State: Clone + Eq + std::hash::Hash + 'static {}

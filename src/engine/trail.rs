@@ -30,11 +30,6 @@ pub struct Entry {
     pub variance: Option<f64>,
 }
 
-/// Whether a side is one that is acted upon. Every other side acts.
-pub fn is_opposing(side: &str) -> bool {
-    ["defender", "target", "enemy", "loser", "counter", "player_two", "side_b"].contains(&side)
-}
-
 impl Entry {
     pub fn new(step: &'static str, side: &'static str, text: impl Into<String>) -> Self {
         let text = text.into();

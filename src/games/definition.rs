@@ -9,6 +9,7 @@ use serde::de::DeserializeOwned;
 use serde_json::{Map, Value, json};
 use utoipa::ToSchema;
 
+use super::Side;
 use crate::engine::{Column, Procedure, outcome_schema};
 use crate::input::schema::Schemas;
 use crate::input::{Findings, Layout, Shape};
@@ -28,6 +29,10 @@ pub trait Definition: Procedure + Sized + 'static {
     const NAME: &str;
     const SUMMARY: &str;
     const OUTCOME: &[Column];
+    /// Every side that the trail can name.
+    const SIDES: &[Side];
+    /// The outcome fields that a player asks about first, in that order.
+    const HEADLINE: &[&str];
     const LAYOUTS: &[Layout] = &[];
 
     /// An input that works.
@@ -50,6 +55,8 @@ pub struct Game {
     /// The rows that the catalogue serves, each with a `name`.
     pub special_rules: Vec<Value>,
     special_names: FxHashSet<String>,
+    /// Each `result` of a die that means that it failed.
+    pub failures: &'static [&'static str],
     pub parameters: Shape,
     /// What its schemas are named after.
     title: String,
@@ -80,6 +87,7 @@ impl Game {
             resolutions,
             special_rules: Vec::new(),
             special_names: FxHashSet::default(),
+            failures: &[],
             parameters,
             title: pascal(title),
             read: Box::new(read),
@@ -89,6 +97,10 @@ impl Game {
     pub(super) fn with_special_rules(self, special_rules: Vec<Value>) -> Self {
         let special_names = special_rules.iter().filter_map(|row| row["name"].as_str().map(String::from)).collect();
         Self { special_rules, special_names, ..self }
+    }
+
+    pub(super) fn with_failures(self, failures: &'static [&'static str]) -> Self {
+        Self { failures, ..self }
     }
 
     pub fn is_special_rule(&self, name: &str) -> bool {
@@ -123,10 +135,20 @@ pub struct Example {
 type AddSchemas = dyn Fn(&mut Schemas) -> (Value, Value) + Send + Sync;
 type Prepare = dyn Fn(&Value, &Parameters, &mut Findings) -> Option<Prepared> + Send + Sync;
 
+/// What a page, a bot or a match needs to know of a resolution, beside its schemas.
+#[derive(Clone, Serialize, ToSchema)]
+pub struct Outline {
+    /// What it resolves, in one line.
+    pub summary: String,
+    pub sides: Vec<Side>,
+    /// The outcome fields that a player asks about first, in that order.
+    pub headline: Vec<&'static str>,
+}
+
 /// A [`Definition`] without its types, or a script's resolution.
 pub struct Resolution {
     pub name: &'static str,
-    pub summary: String,
+    pub outline: Outline,
     /// There is at least one.
     pub examples: Vec<Example>,
     fields: Vec<&'static str>,
@@ -148,18 +170,19 @@ impl Resolution {
             findings.passed(Prepared { input: json!(input), procedure })
         };
         let examples = vec![Example { input: D::example(), ..Example::default() }];
-        Self { layouts: D::LAYOUTS, ..Self::new(D::NAME, D::SUMMARY.into(), fields, examples, schemas, prepare) }
+        let outline = Outline { summary: D::SUMMARY.into(), sides: D::SIDES.into(), headline: D::HEADLINE.into() };
+        Self { layouts: D::LAYOUTS, ..Self::new(D::NAME, outline, fields, examples, schemas, prepare) }
     }
 
     pub(super) fn new(
         name: &'static str,
-        summary: String,
+        outline: Outline,
         fields: Vec<&'static str>,
         examples: Vec<Example>,
         schemas: impl Fn(&mut Schemas) -> (Value, Value) + Send + Sync + 'static,
         prepare: impl Fn(&Value, &Parameters, &mut Findings) -> Option<Prepared> + Send + Sync + 'static,
     ) -> Self {
-        Self { name, summary, examples, fields, layouts: &[], schemas: Box::new(schemas), prepare: Box::new(prepare) }
+        Self { name, outline, examples, fields, layouts: &[], schemas: Box::new(schemas), prepare: Box::new(prepare) }
     }
 
     pub fn prepare(&self, input: &Value, parameters: &Parameters, findings: &mut Findings) -> Option<Prepared> {

@@ -7,13 +7,16 @@ mod conquest;
 mod definition;
 mod inches;
 pub mod scripted;
+mod side;
 mod verdict;
 mod warhammer;
 
 use std::sync::{Arc, LazyLock};
 
 pub use basis::Basis;
-pub use definition::{Example, Game, Parameters, Resolution};
+pub use definition::{Example, Game, Outline, Parameters, Resolution};
+pub use side::{Side, SideRole};
+pub use verdict::ALLOWED;
 
 pub static GAMES: LazyLock<[Arc<Game>; 4]> = LazyLock::new(|| {
     [conquest::game(), warhammer::game(), confrontation::game(), clash_of_armor::game()].map(Arc::new)

@@ -99,7 +99,7 @@ pub fn spec() -> String {
     paths.extend(spec["paths"].as_object().cloned().unwrap_or_default());
     tags.extend(spec["tags"].as_array().cloned().unwrap_or_default());
     // These are only ever flattened into others.
-    schemas.components.retain(|name, _| !["Body", "Echo", "Sums"].contains(&name.as_str()));
+    schemas.components.retain(|name, _| !["Body", "Echo", "Outline", "Sums"].contains(&name.as_str()));
     schemas.components.sort_keys();
     schemas.components.values_mut().for_each(open_free_objects);
     spec["paths"] = paths.into();

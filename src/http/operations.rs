@@ -88,7 +88,7 @@ fn name(operation: &mut Value, id: &str, resolution: &Resolution, mode: Mode) {
     let (verb, note) = if mode == Mode::Odds { ("odds", " (exact odds)") } else { ("roll", "") };
     operation["tags"] = json!([id]);
     operation["operationId"] = format!("{verb}_{id}_{}", resolution.name).replace('-', "_").into();
-    operation["summary"] = format!("{}{note}", resolution.summary).into();
+    operation["summary"] = format!("{}{note}", resolution.outline.summary).into();
 }
 
 /// The service's real answer to the resolution's example. Odds are rounded, as their last digits vary by platform.

@@ -35,6 +35,15 @@ impl Display for Fault {
 pub struct Notice {
     pub code: NoticeCode,
     pub detail: String,
+    /// With `stand_in`: the name of the chart or rule.
+    #[serde(skip)]
+    pub stand_in: Option<&'static str>,
+}
+
+impl Notice {
+    pub fn new(code: NoticeCode, detail: impl Into<String>) -> Self {
+        Self { code, detail: detail.into(), stand_in: None }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, ToSchema)]
@@ -91,7 +100,7 @@ impl Findings {
     }
 
     pub fn notice(&mut self, code: NoticeCode, detail: impl Into<String>) {
-        let notice = Notice { code, detail: detail.into() };
+        let notice = Notice::new(code, detail);
         if !self.notices.contains(&notice) {
             self.notices.push(notice);
         }

@@ -37,7 +37,7 @@ impl Resolved {
 pub struct Job {
     pub echo: Echo,
     rules: Rules,
-    resolution: Arc<Resolution>,
+    pub resolution: Arc<Resolution>,
     procedure: Box<dyn Procedure>,
     notices: Vec<Notice>,
     task: Task,
@@ -159,8 +159,8 @@ impl Job {
         let wants_luck = self.includes(Include::Luck);
         let luck = wants_luck.then(|| self.luck(&rolled.outcome, budget)).flatten();
         if wants_luck && luck.is_none() {
-            let detail = "The roll stands, but its `luck` was too much work for this request.".into();
-            notices.push(Notice { code: NoticeCode::LuckUnavailable, detail });
+            let detail = "The roll stands, but its `luck` was too much work for this request.";
+            notices.push(Notice::new(NoticeCode::LuckUnavailable, detail));
         }
         let (dice, trail, outcome, summary) = (rolled.dice, rolled.trail, rolled.outcome, rolled.summary);
         let (echo, turn, receipt, discord) = (self.echo.clone(), None, None, None);
@@ -174,7 +174,7 @@ impl Job {
         Some(fields.into_iter().zip(odds.iter().zip(rolled).map(|(odds, rolled)| odds.luck(rolled))).collect())
     }
 
-    fn notices(&self, relied_on: &[&str]) -> Vec<Notice> {
+    fn notices(&self, relied_on: &[&'static str]) -> Vec<Notice> {
         self.notices.iter().cloned().chain(self.rules.bases.notices(relied_on, &self.rules.game)).collect()
     }
 }

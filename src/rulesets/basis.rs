@@ -19,13 +19,14 @@ impl Bases {
     }
 
     /// What a caller should know of an answer that relied on these rules and charts.
-    pub fn notices(&self, relied_on: &[&str], game: &Game) -> Vec<Notice> {
+    pub fn notices(&self, relied_on: &[&'static str], game: &Game) -> Vec<Notice> {
         let (mut notices, mut unconfirmed) = (Vec::new(), Vec::new());
         for name in relied_on {
             match self.of(name, game) {
                 Some(Basis::StandIn) => notices.push(Notice {
                     code: NoticeCode::StandIn,
                     detail: format!("`{name}` is a stand-in, not the game's own. Replace it from your rulebook."),
+                    stand_in: Some(name),
                 }),
                 Some(Basis::Unconfirmed) => unconfirmed.push(name),
                 _ => {}
@@ -33,7 +34,7 @@ impl Bases {
         }
         if !unconfirmed.is_empty() {
             let detail = format!("No source confirms how this ruleset applies: {}.", list(unconfirmed));
-            notices.push(Notice { code: NoticeCode::Unconfirmed, detail });
+            notices.push(Notice::new(NoticeCode::Unconfirmed, detail));
         }
         notices
     }

@@ -41,7 +41,7 @@ impl Found {
 
     pub fn notice(&self) -> Option<Notice> {
         let detail = format!("This is the ruleset's last good copy. {}", self.stale.as_ref()?);
-        Some(Notice { code: NoticeCode::StaleRuleset, detail })
+        Some(Notice::new(NoticeCode::StaleRuleset, detail))
     }
 }
 

@@ -10,6 +10,7 @@ use utoipa::ToSchema;
 
 use super::Service;
 use crate::answer::{Answer, RulesetStamp};
+use crate::games::Outline;
 use crate::input::Notice;
 use crate::rulesets::{Bases, Ruleset};
 
@@ -43,13 +44,16 @@ pub struct RulesetDescription {
     /// Each has a `name` and a `status`: `applied`, `no_effect` or `not_applied`.
     #[schema(value_type = Vec<Object>)]
     special_rules: Vec<Value>,
+    /// Each `result` of a die that means that it failed.
+    failures: Vec<&'static str>,
     resolutions: BTreeMap<String, ResolutionDescription>,
     notices: Vec<Notice>,
 }
 
 #[derive(Serialize, ToSchema)]
 struct ResolutionDescription {
-    summary: String,
+    #[serde(flatten)]
+    outline: Outline,
     #[schema(value_type = Object)]
     input_schema: Value,
     #[schema(value_type = Object)]
@@ -84,8 +88,8 @@ impl Service {
         let Ruleset { stamp, title, extends, rules, .. } = &*found.ruleset;
         let resolutions = rules.game.resolutions.iter().map(|resolution| {
             let (input_schema, outcome_schema) = resolution.standalone_schemas();
-            let (summary, example) = (resolution.summary.clone(), resolution.example());
-            (resolution.name.to_owned(), ResolutionDescription { summary, input_schema, outcome_schema, example })
+            let (outline, example) = (resolution.outline.clone(), resolution.example());
+            (resolution.name.to_owned(), ResolutionDescription { outline, input_schema, outcome_schema, example })
         });
         let with_basis = |row: &Value| {
             let mut row = row.clone();
@@ -103,6 +107,7 @@ impl Service {
             parameters: Value::clone(&rules.written),
             basis: Bases::clone(&rules.bases),
             special_rules: rules.game.special_rules.iter().map(with_basis).collect(),
+            failures: rules.game.failures.into(),
             resolutions: resolutions.collect(),
             notices: found.notice().into_iter().collect(),
         })

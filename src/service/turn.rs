@@ -54,7 +54,7 @@ impl Service {
         }
         if let Some(mut record) = record.filter(|_| job.includes(Include::Discord)) {
             (record.turn, record.echo.label) = (Some(turn), entry["label"].as_str().map(String::from));
-            entry["discord"] = json!(messages::roll(&record));
+            entry["discord"] = json!(messages::roll(&record, &job.resolution.outline));
         }
         let Ok(Failure { code, detail }) = Failure::deserialize(&entry["error"]) else { return Ok(entry) };
         let detail = format!("{detail} Its dice had begun, so turn {} is spent and logged.", ticket.turn);
@@ -125,7 +125,7 @@ impl Service {
         let number = turn.turn;
         let roll = match run(Arc::clone(&job)).await.map(Resolved::into_record) {
             Ok(mut record) => {
-                record.turn = Some(Turn { sides: sides.of(&record.trail), ..turn });
+                record.turn = Some(Turn { sides: sides.of(&record.trail, &job.resolution.outline.sides), ..turn });
                 self.sign(&job, &mut record);
                 Roll::Record(record)
             }

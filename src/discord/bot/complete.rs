@@ -18,7 +18,7 @@ pub async fn choices(service: &Service, interaction: &Interaction) -> Vec<Choice
         RULESET => service.catalogue().await.rulesets.iter().map(|one| titled(&one.id, &one.title)).collect(),
         RESOLUTION => {
             let Ok(ruleset) = service.ruleset(ruleset).await else { return Vec::new() };
-            ruleset.resolutions().iter().map(|one| titled(one.name, &one.summary)).collect()
+            ruleset.resolutions().iter().map(|one| titled(one.name, &one.outline.summary)).collect()
         }
         _ => match Form::of(service, ruleset, resolution).await {
             Ok(form) if option == FIELD => form.resolution.fields().map(|field| Choice::of(spaced(field))).collect(),

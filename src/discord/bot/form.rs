@@ -8,17 +8,12 @@ use serde_json::{Map, Value};
 
 use super::commands::{ATTACKER, DEFENDER, INPUT, RESOLUTION, RULESET};
 use super::interaction::Interaction;
-use super::pairs::{self, object_in, properties};
+use super::pairs::{self, object_in};
 use crate::answer::{Answer, Problem};
-use crate::engine::is_opposing;
-use crate::games::Resolution;
+use crate::games::{Resolution, SideRole};
 use crate::input::pointer;
 use crate::rulesets::Ruleset;
 use crate::service::Service;
-
-/// The inputs that are a unit, or a list of them, and do not say so by an opposing side's name.
-const ACTING: [&str; 9] =
-    ["attacker", "charger", "caster", "winner", "regiment", "unit", "fighter", "element", "side_a"];
 
 const MOST_SCHEMAS: usize = 16;
 
@@ -49,12 +44,10 @@ impl Form {
 
     /// The field of the input that the option `attacker` or `defender` gives.
     fn unit(&self, option: &str) -> Option<&str> {
-        let fits = |name: &str| {
-            let singular = name.replace("ies", "y");
-            let side = singular.trim_end_matches('s');
-            if option == DEFENDER { is_opposing(side) } else { option == ATTACKER && ACTING.contains(&side) }
-        };
-        properties(&self.schema).find(|(name, schema)| fits(name) && object_in(schema).is_some()).map(|(name, _)| name)
+        let (_, role) = [(ATTACKER, SideRole::Acting), (DEFENDER, SideRole::Opposing)]
+            .into_iter()
+            .find(|(name, _)| *name == option)?;
+        self.resolution.outline.sides.iter().filter(|side| side.role == role).find_map(|side| side.unit)
     }
 
     /// The schema of the object that an option's text describes.

@@ -73,9 +73,11 @@ async fn resolve(service: &Arc<Service>, interaction: &Interaction, mode: Mode, 
     let private = interaction.flag(PRIVATE);
     match service.resolve(form.ruleset(), form.resolution.name, mode, body.to_string().as_bytes()).await? {
         Answered::Resolved(Resolved::Odds(odds)) => {
-            let message = messages::odds(&odds);
+            let outline = form.resolution.outline.clone();
+            let message = messages::odds(&odds, &outline);
             let draw = move || {
-                let (field, odds) = messages::headline(&odds).filter(|(_, odds)| odds.distribution.len() > 1)?;
+                let (field, odds) =
+                    messages::headline(&odds, &outline).filter(|(_, odds)| odds.distribution.len() > 1)?;
                 messages::chart(field, odds).inspect_err(|error| tracing::error!(%error, "cannot draw a chart")).ok()
             };
             // In a full queue the odds go without their chart.
@@ -84,7 +86,7 @@ async fn resolve(service: &Arc<Service>, interaction: &Interaction, mode: Mode, 
         Answered::Resolved(Resolved::Record(mut record)) => {
             // The seed is the service's own, not the player's.
             record.source = if record.seed.is_some() { Source::Random } else { Source::Supplied };
-            Ok(Reply::message(&messages::roll(&record), private))
+            Ok(Reply::message(&messages::roll(&record, &form.resolution.outline), private))
         }
         Answered::Logged(_) => unreachable!("the bot plays no match"),
     }

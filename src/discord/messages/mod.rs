@@ -55,8 +55,7 @@ impl Draft {
     /// Those that change what a result means come first, since the last may be left out.
     fn notices(&mut self, notices: &[Notice]) -> Option<Field> {
         let of = |code| notices.iter().filter(move |notice| notice.code == code).map(|notice| notice.detail.as_str());
-        // Each names its chart between backticks.
-        let stand_ins = of(NoticeCode::StandIn).filter_map(|detail| detail.split('`').nth(1));
+        let stand_ins = notices.iter().filter_map(|notice| notice.stand_in);
         let stand_ins: Vec<String> = stand_ins.map(spaced).collect();
         let stand_ins = (!stand_ins.is_empty())
             .then(|| format!("Stand-ins, not the game's own rules, were used for: {}.", stand_ins.join(", ")));
@@ -83,7 +82,7 @@ pub fn plain(lines: &[String]) -> Message {
 pub fn attach(resolved: &mut Resolved, job: &Job) {
     match resolved {
         _ if !job.includes(Include::Discord) => {}
-        Resolved::Record(record) => record.discord = Some(roll(record)),
-        Resolved::Odds(answer) => answer.discord = Some(odds(answer)),
+        Resolved::Record(record) => record.discord = Some(roll(record, &job.resolution.outline)),
+        Resolved::Odds(answer) => answer.discord = Some(odds(answer, &job.resolution.outline)),
     }
 }

@@ -1,29 +1,30 @@
-//! Odds as a message: the most telling field, then each other that the dice decide.
+//! Odds as a message: the headline field, then each other that the dice decide.
 
 use super::text::{self, abridge, escape, percent};
 use super::{Draft, FIELD, FIELDS};
 use crate::answer::Odds;
 use crate::answer::message::{Field, Message};
 use crate::engine::{Chance, Distribution};
+use crate::games::{ALLOWED, Outline};
 use crate::words::{capital, spaced};
 
-/// The fields that sum a roll up, best first. Where a resolution has none of them, its first is taken.
-const TELLING: [&str; 3] = ["result", "total_wounds", "success"];
 const LONGEST_NAME: usize = 100;
 const MOST_ROWS: usize = 8;
 
-pub(super) fn rank(field: &str) -> usize {
-    TELLING.iter().position(|telling| *telling == field).unwrap_or(TELLING.len())
+/// The resolution's headline fields come first, in their order.
+pub(super) fn rank(field: &str, Outline { headline, .. }: &Outline) -> usize {
+    headline.iter().position(|name| *name == field).unwrap_or(headline.len())
 }
 
 /// The field to tell first, and to chart. One that the dice decide goes before one that is certain.
-pub fn headline(odds: &Odds) -> Option<&(&'static str, Distribution)> {
-    odds.odds.iter().min_by_key(|(field, odds)| (odds.distribution.len() == 1, rank(field), *field == "allowed"))
+pub fn headline<'a>(odds: &'a Odds, outline: &Outline) -> Option<&'a (&'static str, Distribution)> {
+    let order = |field: &str| (rank(field, outline), field == ALLOWED.column.name);
+    odds.odds.iter().min_by_key(|(field, odds)| (odds.distribution.len() == 1, order(field)))
 }
 
-pub fn odds(odds: &Odds) -> Message {
-    let forbidden = odds.odds.iter().any(|(field, odds)| *field == "allowed" && odds.mean == Some(0.0));
-    let first = headline(odds);
+pub fn odds(odds: &Odds, outline: &Outline) -> Message {
+    let forbidden = odds.odds.iter().any(|(field, odds)| *field == ALLOWED.column.name && odds.mean == Some(0.0));
+    let first = headline(odds, outline);
     let result = match first {
         _ if forbidden => "The rules do not allow this. A roll of it says why".into(),
         Some((field, odds)) => format!("{}: {}", capital(&spaced(*field)), gist(odds)),
@@ -40,8 +41,9 @@ pub fn odds(odds: &Odds) -> Message {
     let own = open.iter().take(FIELDS - 2).map_while(|(field, odds)| draft.take(&name(field), spread(odds)));
     let own: Vec<Field> = own.map(|field| Field { inline: true, ..field }).collect();
     draft.room += FIELD;
-    let certain =
-        certain.into_iter().filter(|(field, odds)| *field != "allowed" && !odds.distribution[0].value.is_null());
+    let certain = certain
+        .into_iter()
+        .filter(|(field, odds)| *field != ALLOWED.column.name && !odds.distribution[0].value.is_null());
     let rest = open.into_iter().skip(own.len()).chain(certain);
     let rest: Vec<String> =
         rest.map(|(field, odds)| format!("{}: {}", name(field), escape(&gist(odds), 200))).collect();

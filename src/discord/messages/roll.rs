@@ -10,6 +10,7 @@ use super::{DESCRIPTION, Draft, FIELD};
 use crate::answer::message::Message;
 use crate::answer::{Record, Source};
 use crate::engine::{Entry, RolledDie};
+use crate::games::{ALLOWED, Outline};
 use crate::words::{capital, count, list, spaced};
 
 const LONGEST_STEP: usize = 400;
@@ -25,7 +26,7 @@ enum Detail {
     OnlyRolls,
 }
 
-pub fn roll(record: &Record) -> Message {
+pub fn roll(record: &Record, outline: &Outline) -> Message {
     let mut draft = Draft::new(&record.echo, &capital(&record.summary), "");
     let outcome = &record.outcome.0;
     let totals = totals(outcome);
@@ -34,7 +35,7 @@ pub fn roll(record: &Record) -> Message {
     let fields = [
         draft.take("Totals", totals[..first].join(" · ")),
         draft.take("More totals", abridge(&totals[first..], " · ", FIELD)),
-        draft.take("Luck", luck(record, outcome)),
+        draft.take("Luck", luck(record, outline)),
         draft.notices(&record.notices),
         draft.take("Dice", source(record)),
     ];
@@ -44,7 +45,7 @@ pub fn roll(record: &Record) -> Message {
 
 fn totals(outcome: &Map<String, Value>) -> Vec<String> {
     let scalars = outcome.iter().filter(|(field, value)| match value {
-        Value::Bool(true) => *field != "allowed",
+        Value::Bool(true) => *field != ALLOWED.column.name,
         other => other.is_boolean() || other.is_number() || other.is_string(),
     });
     let total = |(field, value): (&String, _)| {
@@ -53,10 +54,10 @@ fn totals(outcome: &Map<String, Value>) -> Vec<String> {
     scalars.map(total).collect()
 }
 
-fn luck(record: &Record, outcome: &Map<String, Value>) -> String {
+fn luck(record: &Record, outline: &Outline) -> String {
     let all = record.luck.iter().flatten().filter(|(_, luck)| luck.equal < 1.0);
     let mut all: Vec<_> = all.collect();
-    all.sort_by_key(|(field, _)| (rank(field), outcome.keys().position(|key| key == *field)));
+    all.sort_by_key(|(field, _)| (rank(field, outline), record.outcome.0.keys().position(|key| key == *field)));
     let lines = all.iter().take(4).map(|(field, luck)| {
         let name = escape(&spaced(**field), LONGEST_NAME / 2);
         format!("{name}: {} of rolls give less, {} more", percent(luck.lower), percent(luck.higher))

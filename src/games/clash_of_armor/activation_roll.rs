@@ -11,6 +11,7 @@ use super::charts::Charts;
 use super::element::{Action, ELEMENT_AFTER, Element, SIDE};
 use crate::engine::{Column, Dice, Entry, Field, Flow, Procedure, Reading, Step, Target, d};
 use crate::games::definition::Definition;
+use crate::games::side::Side;
 use crate::games::verdict::{ALLOWED, judge, reasons, refusal};
 use crate::input::Findings;
 use crate::words::{count, list, spaced};
@@ -77,6 +78,8 @@ impl Definition for ActivationRoll {
         ELEMENT_AFTER.column,
         PARTNERS_AFTER.column,
     ];
+    const SIDES: &[Side] = &[Side::acting("element")];
+    const HEADLINE: &[&str] = &["activated"];
 
     fn example() -> Value {
         json!({

@@ -12,6 +12,7 @@ use super::stand::{ATTACKERS_AFTER, DEFENDERS_AFTER, Stand};
 use super::vehicle_melee::{self, VehicleMelee};
 use crate::engine::{Column, Flow, Procedure};
 use crate::games::definition::Definition;
+use crate::games::side::Side;
 use crate::input::{Findings, NoticeCode};
 
 #[derive(Deserialize, Serialize, ToSchema)]
@@ -57,6 +58,9 @@ impl Definition for Clash {
         ATTACKERS_AFTER.column,
         DEFENDERS_AFTER.column,
     ];
+    const SIDES: &[Side] =
+        &[Side::acting("attacker").in_field("attackers"), Side::opposing("defender").in_field("defenders")];
+    const HEADLINE: &[&str] = &["result", "defenders_routed", "attackers_routed"];
 
     fn example() -> Value {
         json!({

@@ -10,6 +10,7 @@ use super::charts::Charts;
 use super::shot::{ArmourException, Firepower, Penetration, Plate};
 use crate::engine::{Column, Entry, Field, Flow, Procedure, Target};
 use crate::games::definition::Definition;
+use crate::games::side::Side;
 use crate::input::{Findings, NoticeCode};
 use crate::words::{count, spaced};
 
@@ -92,6 +93,8 @@ impl Definition for Fire {
         SUPPRESSED.column,
         HITS.column,
     ];
+    const SIDES: &[Side] = &[Side::acting("attacker").without_unit()];
+    const HEADLINE: &[&str] = &["hits", "effect"];
 
     fn example() -> Value {
         json!({

@@ -10,6 +10,7 @@ use super::charts::{Charts, FormationChart};
 use super::element::{Element, Status};
 use crate::engine::{Column, Entry, Field, Flow, Procedure};
 use crate::games::definition::Definition;
+use crate::games::side::Side;
 use crate::input::{Findings, pointer};
 use crate::words::count;
 
@@ -47,6 +48,8 @@ impl Definition for FormationMorale {
     const NAME: &str = "formation-morale";
     const SUMMARY: &str = "A formation is steady, shaken or routed by its losses";
     const OUTCOME: &[Column] = &[RESULT.column, LOST.column];
+    const SIDES: &[Side] = &[Side::acting("formation").in_field("elements")];
+    const HEADLINE: &[&str] = &["result"];
 
     fn example() -> Value {
         json!({"elements": [

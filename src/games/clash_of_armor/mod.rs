@@ -29,5 +29,17 @@ pub fn game() -> Game {
         Resolution::of::<recovery::Recovery>(),
         Resolution::of::<formation_morale::FormationMorale>(),
     ];
-    Game::new::<charts::Charts>("clash-of-armor", 1, resolutions)
+    Game::new::<charts::Charts>("clash-of-armor", 1, resolutions).with_failures(&[
+        "fail",
+        "no_hit",
+        "stopped",
+        "broken",
+        "routed",
+        "stays_broken",
+        "no_change",
+        "hit_permanent",
+        "attacker_1_hit",
+        "attacker_2_hits",
+        "attacker_routs",
+    ])
 }

@@ -10,6 +10,7 @@ use super::charts::Charts;
 use super::element::{ELEMENT_AFTER, Element, SIDE, Status};
 use crate::engine::{Column, Dice, Entry, Field, Flow, Procedure, Reading, Step, Target, d};
 use crate::games::definition::Definition;
+use crate::games::side::Side;
 use crate::input::Findings;
 
 const TARGET: Field<i32> = Field::scalar("target", "The morale level, less damage.");
@@ -48,6 +49,8 @@ impl Definition for MoraleCheck {
     const NAME: &str = "morale-check";
     const SUMMARY: &str = "An element holds, breaks or routs";
     const OUTCOME: &[Column] = &[TARGET.column, RESULT.column, FATIGUE_GAINED.column, ELEMENT_AFTER.column];
+    const SIDES: &[Side] = &[Side::acting("element").without_unit()];
+    const HEADLINE: &[&str] = &["result"];
 
     fn example() -> Value {
         json!({"morale_level": 7, "damage": 2})

@@ -11,6 +11,7 @@ use super::shot::Firepower;
 use super::stand::{Armament, DEFENDERS_AFTER, Stand, target_of};
 use crate::engine::{Column, Dice, Entry, Field, Flow, Log, Procedure, Step};
 use crate::games::definition::Definition;
+use crate::games::side::Side;
 use crate::input::{Findings, pointer};
 use crate::words::{count, nth, spaced};
 
@@ -58,6 +59,9 @@ impl Definition for Overrun {
     const NAME: &str = "overrun";
     const SUMMARY: &str = "Vehicles overrun infantry or artillery";
     const OUTCOME: &[Column] = &[HITS.column, DEFENDER_HITS.column, DEFENDER_SUPPRESSED.column, DEFENDERS_AFTER.column];
+    const SIDES: &[Side] =
+        &[Side::acting("attacker").in_field("attackers"), Side::opposing("defender").in_field("defenders")];
+    const HEADLINE: &[&str] = &["hits"];
 
     fn example() -> Value {
         json!({

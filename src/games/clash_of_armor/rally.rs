@@ -10,6 +10,7 @@ use super::charts::Charts;
 use super::element::{Element, SIDE, Status};
 use crate::engine::{Column, Entry, Field, Flow, Log, Procedure, Reading, Target, d};
 use crate::games::definition::Definition;
+use crate::games::side::Side;
 use crate::games::verdict::{ALLOWED, among, judge, reasons, refusal};
 use crate::input::{Findings, pointer};
 use crate::words::{count, nth};
@@ -57,6 +58,8 @@ impl Definition for Rally {
         LEADER_MAY_ORDER.column,
         ELEMENTS_AFTER.column,
     ];
+    const SIDES: &[Side] = &[Side::acting("element").in_field("elements")];
+    const HEADLINE: &[&str] = &["rallied_count"];
 
     fn example() -> Value {
         json!({"leader_bonus": 2, "elements": [{"morale_level": 6, "damage": 1}, {"morale_level": 5}]})

@@ -10,6 +10,7 @@ use super::charts::{Charts, RecoveryChart};
 use super::element::{ELEMENT_AFTER, Element, SIDE};
 use crate::engine::{Column, Dice, Entry, Field, Flow, Procedure, Reading, Step, Target, d};
 use crate::games::definition::Definition;
+use crate::games::side::Side;
 use crate::input::Findings;
 use crate::words::spaced;
 
@@ -50,6 +51,8 @@ impl Definition for Recovery {
         PERMANENT_HITS.column,
         ELEMENT_AFTER.column,
     ];
+    const SIDES: &[Side] = &[Side::acting("element").without_unit()];
+    const HEADLINE: &[&str] = &["result"];
 
     fn example() -> Value {
         json!({"morale_level": 5, "fatigue": 4, "hits": 2})

@@ -15,6 +15,7 @@ use super::rating::Rating;
 use super::refusal::{REASONS, Refusal, Verdict};
 use crate::engine::{Column, Entry, Field, Flow, Procedure};
 use crate::games::definition::Definition;
+use crate::games::side::Side;
 use crate::games::verdict::ALLOWED;
 use crate::input::{Findings, Layout, NoticeCode, pointer};
 use crate::words::{count, spaced};
@@ -125,6 +126,8 @@ impl Definition for Activation {
     const SUMMARY: &str = "A card activates fighters, who declare their actions";
     const OUTCOME: &[Column] =
         &[ALLOWED.column, REASONS, ACTIVATED.column, PLANS.column, CARDS_NEEDED.column, FIGHTERS_AFTER.column];
+    const SIDES: &[Side] = &[Side::acting("player").in_field("fighters")];
+    const HEADLINE: &[&str] = &["activated"];
     const LAYOUTS: &[Layout] = &[FIGHTER_LAYOUT];
 
     fn example() -> Value {

@@ -13,6 +13,7 @@ use super::rating::Rating;
 use super::refusal::{REASONS, Refusal, Verdict};
 use crate::engine::{Column, Entry, Field, Flow, Procedure};
 use crate::games::definition::Definition;
+use crate::games::side::Side;
 use crate::games::verdict::ALLOWED;
 use crate::input::{Findings, Layout};
 use crate::words::list;
@@ -101,6 +102,8 @@ impl Definition for ActivationRoll {
         SIDE_B_AFTER.column,
         OTHERS_AFTER.column,
     ];
+    const SIDES: &[Side] = &[Side::acting("side_a"), Side::opposing("side_b")];
+    const HEADLINE: &[&str] = &["winner"];
     const LAYOUTS: &[Layout] = &[FIGHTER_LAYOUT];
 
     fn example() -> Value {

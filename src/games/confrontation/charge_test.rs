@@ -15,6 +15,7 @@ use super::fighter::{FIGHTER_LAYOUT, Fighter, MOST_FORCE, MOST_IN_CONTACT};
 use super::refusal::{REASONS, Verdict};
 use crate::engine::{Column, Dice, Entry, Field, Flow, Procedure, Step};
 use crate::games::definition::Definition;
+use crate::games::side::Side;
 use crate::games::verdict::ALLOWED;
 use crate::input::{Findings, Layout};
 use crate::words::{count, list};
@@ -96,6 +97,9 @@ impl Definition for ChargeTest {
         CHARGERS_AFTER.column,
         TARGETS_AFTER.column,
     ];
+    const SIDES: &[Side] =
+        &[Side::acting("charger").in_field("chargers"), Side::opposing("target").in_field("targets")];
+    const HEADLINE: &[&str] = &["contact", "chargers_routed", "targets_routed"];
     const LAYOUTS: &[Layout] = &[FIGHTER_LAYOUT, MOVE_LAYOUT];
 
     fn example() -> Value {

@@ -17,6 +17,7 @@ use super::refusal::{REASONS, Refusal, Verdict};
 use super::wounds::Wound;
 use crate::engine::{Column, Field, Flow, Log, Procedure};
 use crate::games::definition::Definition;
+use crate::games::side;
 use crate::games::verdict::ALLOWED;
 use crate::input::{Findings, Layout, NoticeCode};
 use crate::words::nth;
@@ -90,6 +91,9 @@ impl Definition for Clash {
         AFTER[0].column,
         AFTER[1].column,
     ];
+    const SIDES: &[side::Side] =
+        &[side::Side::acting("attacker").in_field("attackers"), side::Side::opposing("defender").in_field("defenders")];
+    const HEADLINE: &[&str] = &["result", "defender_wound", "defenders_killed", "attackers_killed", "attacker_wound"];
     const LAYOUTS: &[Layout] = &[FIGHTER_LAYOUT];
 
     fn example() -> Value {

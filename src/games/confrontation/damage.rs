@@ -14,6 +14,7 @@ use super::refusal::{REASONS, Refusal, Verdict};
 use super::wounds::{Location, Wound};
 use crate::engine::{Column, Field, Flow, Procedure};
 use crate::games::definition::Definition;
+use crate::games::side::{ATTACKER_AND_DEFENDER, Side};
 use crate::games::verdict::ALLOWED;
 use crate::input::{Findings, Layout};
 
@@ -57,6 +58,8 @@ impl Definition for Damage {
         KILLED.column,
         DEFENDER_AFTER.column,
     ];
+    const SIDES: &[Side] = ATTACKER_AND_DEFENDER;
+    const HEADLINE: &[&str] = &["wound", "defender_wound", "killed"];
     const LAYOUTS: &[Layout] = &[FIGHTER_LAYOUT];
 
     fn example() -> Value {

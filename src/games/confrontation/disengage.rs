@@ -15,6 +15,7 @@ use super::rating::Rating;
 use super::refusal::{REASONS, Refusal, Verdict};
 use crate::engine::{Column, Dice, Entry, Field, Flow, Procedure, Step};
 use crate::games::definition::Definition;
+use crate::games::side::Side;
 use crate::games::verdict::ALLOWED;
 use crate::input::{Findings, Layout, pointer};
 
@@ -75,6 +76,8 @@ impl Definition for Disengage {
         FIGHTER_AFTER.column,
         ENEMIES_AFTER.column,
     ];
+    const SIDES: &[Side] = &[Side::acting("fighter"), Side::opposing("enemy").in_field("enemies")];
+    const HEADLINE: &[&str] = &["disengaged"];
     const LAYOUTS: &[Layout] = &[FIGHTER_LAYOUT];
 
     fn example() -> Value {

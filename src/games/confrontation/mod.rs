@@ -37,5 +37,5 @@ pub fn game() -> Game {
         Resolution::of::<clash::Clash>(),
         Resolution::of::<damage::Damage>(),
     ];
-    Game::new::<charts::Charts>("confrontation", 1, resolutions)
+    Game::new::<charts::Charts>("confrontation", 1, resolutions).with_failures(&["fails", "short"])
 }

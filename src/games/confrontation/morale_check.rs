@@ -15,6 +15,7 @@ use super::rating::Rating;
 use super::refusal::{REASONS, Refusal, Verdict};
 use crate::engine::{Column, Dice, Entry, Field, Flow, Procedure, Step};
 use crate::games::definition::Definition;
+use crate::games::side::Side;
 use crate::games::verdict::ALLOWED;
 use crate::input::{Findings, Layout, NoticeCode};
 
@@ -76,6 +77,8 @@ impl Definition for MoraleCheck {
         MOVES_IN.column,
         FIGHTER_AFTER.column,
     ];
+    const SIDES: &[Side] = &[Side::acting("fighter"), Side::opposing("enemy").in_field("enemies")];
+    const HEADLINE: &[&str] = &["passed", "routed"];
     const LAYOUTS: &[Layout] = &[FIGHTER_LAYOUT];
 
     fn example() -> Value {

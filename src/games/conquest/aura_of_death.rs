@@ -10,6 +10,7 @@ use super::edition::Edition;
 use super::melee::MeleeInput;
 use crate::engine::{Column, Flow, Procedure};
 use crate::games::definition::Definition;
+use crate::games::side::{ATTACKER_AND_DEFENDER, Side};
 use crate::input::{Findings, Layout};
 
 pub struct AuraOfDeath(Assault);
@@ -21,6 +22,8 @@ impl Definition for AuraOfDeath {
     const NAME: &str = "aura-of-death";
     const SUMMARY: &str = "A regiment's Aura of Death hits an enemy that activates in contact";
     const OUTCOME: &[Column] = &SEVERAL_TARGETS;
+    const SIDES: &[Side] = ATTACKER_AND_DEFENDER;
+    const HEADLINE: &[&str] = &["total_wounds", "stands_lost", "broken", "destroyed"];
     const LAYOUTS: &[Layout] = super::layouts::LAYOUTS;
 
     fn example() -> Value {

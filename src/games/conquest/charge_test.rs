@@ -12,6 +12,7 @@ use super::regiment::Regiment;
 use crate::engine::{Column, Field, Flow, Procedure};
 use crate::games::definition::Definition;
 use crate::games::inches::Inches;
+use crate::games::side::Side;
 use crate::games::verdict::{ALLOWED, among, judge, reasons, refusal};
 use crate::input::{Findings, Layout};
 
@@ -53,6 +54,8 @@ impl Definition for ChargeTest {
     const SUMMARY: &str = "A regiment rolls to reach its target";
     const OUTCOME: &[Column] =
         &[ALLOWED.column, reasons::<ChargeRefusal>().column, SUCCESS.column, MOVED.column, CHARGER_AFTER.column];
+    const SIDES: &[Side] = &[Side::acting("charger")];
+    const HEADLINE: &[&str] = &["success"];
     const LAYOUTS: &[Layout] = super::layouts::LAYOUTS;
 
     fn example() -> Value {

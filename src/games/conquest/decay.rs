@@ -15,6 +15,7 @@ use super::rule_table::Rule;
 use super::special_rules::SpecialRules;
 use crate::engine::{Column, Dice, Entry, Field, Flow, Procedure, Reading, Step, Target, d};
 use crate::games::definition::Definition;
+use crate::games::side::Side;
 use crate::input::{Findings, Layout};
 use crate::words::count;
 
@@ -69,6 +70,8 @@ impl Definition for Decay {
     const SUMMARY: &str = "A regiment ends its activation by rolling for Decay";
     const OUTCOME: &[Column] =
         &[WOUNDS.column, STANDS_LOST.column, BROKEN.column, DESTROYED.column, REGIMENT_AFTER.column];
+    const SIDES: &[Side] = &[Side::acting("regiment")];
+    const HEADLINE: &[&str] = &["wounds", "stands_lost"];
     const LAYOUTS: &[Layout] = super::layouts::LAYOUTS;
 
     fn example() -> Value {

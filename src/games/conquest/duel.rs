@@ -17,6 +17,7 @@ use super::regiment::{Facing, Regiment};
 use super::rule_table::Rule;
 use crate::engine::{Column, Entry, Field, Flow, Procedure, columns};
 use crate::games::definition::Definition;
+use crate::games::side::{ATTACKER_AND_DEFENDER, Side};
 use crate::games::verdict::{among, judge, refusal};
 use crate::input::{Findings, Layout, pointer};
 use crate::words::count;
@@ -100,6 +101,8 @@ impl Definition for Duel {
         ],
         &[ATTACKER_AFTER.column, DEFENDER_AFTER.column, REGIMENT_AFTER.column],
     ]);
+    const SIDES: &[Side] = ATTACKER_AND_DEFENDER;
+    const HEADLINE: &[&str] = &["survivor"];
     const LAYOUTS: &[Layout] = super::layouts::LAYOUTS;
 
     fn example() -> Value {

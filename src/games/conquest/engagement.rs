@@ -23,6 +23,7 @@ use super::rule_table::Rule;
 use crate::engine::{Column, Entry, Field, Flow, Procedure, columns};
 use crate::games::definition::Definition;
 use crate::games::inches::Inches;
+use crate::games::side::{ATTACKER_AND_DEFENDER, Side};
 use crate::games::verdict::{among, judge, refusal};
 use crate::input::{Findings, Layout, NoticeCode};
 use crate::words::count;
@@ -110,6 +111,9 @@ impl Definition for Engagement {
         &[ATTACKER_WOUNDS_REMOVED.column, ATTACKER_STANDS_LOST.column, ATTACKER_BROKEN.column],
         &[ATTACKER_DESTROYED.column, ATTACKER_DESTROYED_IN_ROUND.column, DEFENDER_AFTER.column, ATTACKER_AFTER.column],
     ]);
+    const SIDES: &[Side] = ATTACKER_AND_DEFENDER;
+    const HEADLINE: &[&str] =
+        &["total_wounds", "stands_lost", "attacker_stands_lost", "broken", "charge_success", "destroyed"];
     const LAYOUTS: &[Layout] = super::layouts::LAYOUTS;
 
     fn example() -> Value {

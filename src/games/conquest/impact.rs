@@ -10,6 +10,7 @@ use super::edition::Edition;
 use super::melee::MeleeInput;
 use crate::engine::{Column, Flow, Procedure};
 use crate::games::definition::Definition;
+use crate::games::side::{ATTACKER_AND_DEFENDER, Side};
 use crate::input::{Findings, Layout};
 
 pub struct Impact(Assault);
@@ -21,6 +22,8 @@ impl Definition for Impact {
     const NAME: &str = "impact";
     const SUMMARY: &str = "A regiment that has charged makes its impact attacks";
     const OUTCOME: &[Column] = &SEVERAL_TARGETS;
+    const SIDES: &[Side] = ATTACKER_AND_DEFENDER;
+    const HEADLINE: &[&str] = &["total_wounds", "stands_lost", "broken", "destroyed", "hits"];
     const LAYOUTS: &[Layout] = super::layouts::LAYOUTS;
 
     fn example() -> Value {

@@ -65,5 +65,7 @@ pub fn game() -> Game {
         Resolution::of::<decay::Decay>(),
         Resolution::of::<new_round::NewRound>(),
     ];
-    Game::new::<edition::Edition>("conquest", 1, resolutions).with_special_rules(rule_table::catalogue())
+    Game::new::<edition::Edition>("conquest", 1, resolutions)
+        .with_special_rules(rule_table::catalogue())
+        .with_failures(&["miss", "fail", "wound", "two_wounds", "waits"])
 }

@@ -14,6 +14,7 @@ use super::regiment::{Facing, REGIMENT_AFTER, Regiment};
 
 use crate::engine::{Column, Flow, Procedure};
 use crate::games::definition::Definition;
+use crate::games::side::Side;
 use crate::input::{Findings, Layout};
 use crate::words::count;
 
@@ -48,6 +49,8 @@ impl Definition for MoraleCheck {
     const SUMMARY: &str = "A regiment tests its Resolve once for each wound suffered";
     const OUTCOME: &[Column] =
         &[MORALE_WOUNDS.column, STANDS_LOST.column, BROKEN.column, DESTROYED.column, REGIMENT_AFTER.column];
+    const SIDES: &[Side] = &[Side::acting("regiment")];
+    const HEADLINE: &[&str] = &["morale_wounds", "stands_lost", "broken"];
     const LAYOUTS: &[Layout] = super::layouts::LAYOUTS;
 
     fn example() -> Value {

@@ -12,6 +12,7 @@ use super::edition::Edition;
 use super::regiment::{REGIMENT_AFTER, Regiment};
 use crate::engine::{Column, Entry, Flow, Procedure};
 use crate::games::definition::Definition;
+use crate::games::side::Side;
 use crate::input::{Findings, Layout};
 
 #[derive(Deserialize, Serialize, ToSchema)]
@@ -29,6 +30,8 @@ impl Definition for NewRound {
     const NAME: &str = "new-round";
     const SUMMARY: &str = "A regiment begins a new round, without what lasted only for the last";
     const OUTCOME: &[Column] = &[BROKEN.column, REGIMENT_AFTER.column];
+    const SIDES: &[Side] = &[Side::acting("regiment")];
+    const HEADLINE: &[&str] = &["broken"];
     const LAYOUTS: &[Layout] = super::layouts::LAYOUTS;
 
     fn example() -> Value {

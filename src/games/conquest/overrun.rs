@@ -12,6 +12,7 @@ use super::refusal::AttackRefusal;
 use super::rule_table::Rule;
 use crate::engine::{Column, Flow, Procedure};
 use crate::games::definition::Definition;
+use crate::games::side::{ATTACKER_AND_DEFENDER, Side};
 use crate::games::verdict::among;
 use crate::input::{Findings, Layout};
 
@@ -24,6 +25,8 @@ impl Definition for Overrun {
     const NAME: &str = "overrun";
     const SUMMARY: &str = "A charger with Overrun repeats its impact attacks on a broken enemy";
     const OUTCOME: &[Column] = &SEVERAL_TARGETS;
+    const SIDES: &[Side] = ATTACKER_AND_DEFENDER;
+    const HEADLINE: &[&str] = &["total_wounds", "stands_lost", "broken", "destroyed", "hits"];
     const LAYOUTS: &[Layout] = super::layouts::LAYOUTS;
 
     fn example() -> Value {

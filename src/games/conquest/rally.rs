@@ -14,6 +14,7 @@ use super::rule_table::Rule;
 use super::special_rules::SpecialRules;
 use crate::engine::{Column, Dice, Die, Entry, Field, Flow, Procedure, Reading, Step, Target, d};
 use crate::games::definition::Definition;
+use crate::games::side::Side;
 use crate::games::verdict::{ALLOWED, among, judge, reasons, refusal};
 use crate::input::{Findings, Layout};
 
@@ -62,6 +63,8 @@ impl Definition for Rally {
     const SUMMARY: &str = "A broken regiment rallies, in combat or out of it";
     const OUTCOME: &[Column] =
         &[ALLOWED.column, reasons::<RallyRefusal>().column, RALLIED.column, REGIMENT_AFTER.column];
+    const SIDES: &[Side] = &[Side::acting("regiment"), Side::opposing("enemy")];
+    const HEADLINE: &[&str] = &["rallied"];
     const LAYOUTS: &[Layout] = super::layouts::LAYOUTS;
 
     fn example() -> Value {

@@ -9,6 +9,7 @@ use utoipa::ToSchema;
 use super::edition::{Arrival, Arrivals, Edition};
 use crate::engine::{Column, Dice, Entry, Field, Flow, Procedure, Reading, Step, Target, d};
 use crate::games::definition::Definition;
+use crate::games::side::Side;
 use crate::input::Findings;
 use crate::words::count;
 
@@ -55,6 +56,8 @@ impl Definition for Reinforcements {
     const SUMMARY: &str = "A player rolls for the regiments that wait to arrive";
     const OUTCOME: &[Column] =
         &[ARRIVING[0].column, ARRIVING[1].column, ARRIVING[2].column, TOTAL.column, WAITING_AFTER.column];
+    const SIDES: &[Side] = &[Side::acting("player").without_unit()];
+    const HEADLINE: &[&str] = &["total"];
 
     fn example() -> Value {
         json!({"round": 2, "waiting": {"light": 2, "medium": 3, "heavy": 1}})

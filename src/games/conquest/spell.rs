@@ -18,6 +18,7 @@ use super::to_hit::Hits;
 use crate::engine::{Column, Dice, Entry, Field, Flow, Procedure, Reading, Step, Target, columns, d};
 use crate::games::definition::Definition;
 use crate::games::inches::Inches;
+use crate::games::side::Side;
 use crate::games::verdict::{ALLOWED, among, judge, reasons, refusal};
 use crate::input::{Findings, Layout, NoticeCode};
 use crate::words::count;
@@ -120,6 +121,8 @@ impl Definition for Spell {
         &Column::optional(DAMAGE),
         &[TARGET_AFTER.column],
     ]);
+    const SIDES: &[Side] = &[Side::acting("caster"), Side::opposing("target")];
+    const HEADLINE: &[&str] = &["total_wounds", "cast", "stands_lost", "broken"];
     const LAYOUTS: &[Layout] = super::layouts::LAYOUTS;
 
     fn example() -> Value {

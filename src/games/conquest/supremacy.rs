@@ -10,6 +10,7 @@ use utoipa::ToSchema;
 use super::edition::{Edition, SupremacyRules};
 use crate::engine::{Column, Dice, Entry, Field, Flow, Procedure, Reading, Step, d};
 use crate::games::definition::Definition;
+use crate::games::side::Side;
 use crate::input::Findings;
 use crate::words::spaced;
 
@@ -47,6 +48,8 @@ impl Definition for Supremacy {
     const NAME: &str = "supremacy";
     const SUMMARY: &str = "The players roll for who acts first";
     const OUTCOME: &[Column] = &[WINNER.column, GOES_FIRST.column];
+    const SIDES: &[Side] = &[Side::acting("player_one").without_unit(), Side::opposing("player_two").without_unit()];
+    const HEADLINE: &[&str] = &["winner"];
 
     fn example() -> Value {
         json!({"player_one_cards": 7, "player_two_cards": 9})

@@ -12,6 +12,7 @@ use super::refusal::AttackRefusal;
 use super::regiment::Facing;
 use crate::engine::{Column, Flow, Procedure};
 use crate::games::definition::Definition;
+use crate::games::side::{ATTACKER_AND_DEFENDER, Side};
 use crate::input::{Findings, Layout};
 
 pub struct Trample(Assault);
@@ -23,6 +24,8 @@ impl Definition for Trample {
     const NAME: &str = "trample";
     const SUMMARY: &str = "A regiment ends its activation by trampling the enemy in front";
     const OUTCOME: &[Column] = &SEVERAL_TARGETS;
+    const SIDES: &[Side] = ATTACKER_AND_DEFENDER;
+    const HEADLINE: &[&str] = &["total_wounds", "stands_lost", "broken", "destroyed"];
     const LAYOUTS: &[Layout] = super::layouts::LAYOUTS;
 
     fn example() -> Value {

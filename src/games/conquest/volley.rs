@@ -19,6 +19,7 @@ use super::to_hit::{Bonus, ToHit};
 use crate::engine::{Column, Entry, Flow, Procedure, Target};
 use crate::games::definition::Definition;
 use crate::games::inches::Inches;
+use crate::games::side::{ATTACKER_AND_DEFENDER, Side};
 use crate::games::verdict::among;
 use crate::input::{Findings, Layout, NoticeCode};
 
@@ -63,6 +64,8 @@ impl Definition for Volley {
     const NAME: &str = "volley";
     const SUMMARY: &str = "A regiment shoots: hits, defence and casualties";
     const OUTCOME: &[Column] = &ONE_TARGET;
+    const SIDES: &[Side] = ATTACKER_AND_DEFENDER;
+    const HEADLINE: &[&str] = &["total_wounds", "stands_lost", "broken", "destroyed", "hits"];
     const LAYOUTS: &[Layout] = super::layouts::LAYOUTS;
 
     fn example() -> Value {

@@ -5,14 +5,14 @@ use serde_json::{Map, Value};
 use utoipa::openapi::{RefOr, Schema};
 use utoipa::{PartialSchema, ToSchema};
 
-use crate::games::Basis;
+use crate::games::{Basis, SideRole};
 
 pub type Table = Map<String, Value>;
 
 /// A part as the ruleset's digest covers it: without its wording, which is free to improve, and without the parts
 /// inside it that are read by themselves.
 pub fn facts(part: &impl Serialize) -> Value {
-    const WORDING: [&str; 6] = ["summary", "help", "say", "label", "basis", "example"];
+    const WORDING: [&str; 7] = ["summary", "help", "say", "label", "basis", "example", "headline"];
     const INNER: [&str; 5] = ["inputs", "outcome", "fields", "step", "then"];
     let strip = |part: &mut Value| {
         part.as_object_mut().into_iter().for_each(|table| {
@@ -20,6 +20,10 @@ pub fn facts(part: &impl Serialize) -> Value {
         });
     };
     let mut facts = serde_json::json!(part);
+    // A resolution's `sides` are a list, and change no dice. A step's are those of its die.
+    if facts["sides"].is_array() {
+        facts["sides"] = Value::Null;
+    }
     strip(&mut facts);
     facts.get_mut("refusal").and_then(Value::as_array_mut).into_iter().flatten().for_each(strip);
     // A key that a later version adds must not change the digest of a file that lacks it.
@@ -61,6 +65,14 @@ pub struct Resolution {
     /// Whose steps these are, unless a step says otherwise.
     #[schema(default = "player")]
     pub side: String,
+    /// Every side that it has. Without this, a side's role follows from its name.
+    #[schema(max_items = 20)]
+    #[serde(default)]
+    pub sides: Vec<Side>,
+    /// The outcome fields that a player asks about first, in that order.
+    #[schema(max_items = 20)]
+    #[serde(default)]
+    pub headline: Vec<String>,
     /// What the caller sends, by name.
     #[schema(value_type = Object)]
     #[serde(default)]
@@ -79,6 +91,16 @@ pub struct Resolution {
     pub step: Vec<Value>,
     #[schema(min_items = 1, max_items = 100)]
     pub example: Vec<Example>,
+}
+
+/// One party to a resolution.
+#[derive(Deserialize, Serialize, ToSchema)]
+pub struct Side {
+    /// As `side` names it.
+    pub name: String,
+    pub role: SideRole,
+    /// The input, with `fields`, that holds its unit. By default the one with its name, if there is one.
+    pub unit: Option<String>,
 }
 
 /// What inputs and outcome fields both declare.

@@ -3,6 +3,7 @@
 mod chart;
 mod fields;
 mod format;
+mod outline;
 mod parameters;
 mod plan;
 mod prepare;
@@ -107,7 +108,7 @@ impl Script {
         };
         let rules =
             rules.into_iter().map(|(name, basis, place)| (name, basis, place.starts_with(&pointer(at, "resolution"))));
-        let game = Game::with("scripted", id, REVISION, resolutions, shape, read);
+        let game = Game::with("scripted", id, REVISION, resolutions, shape, read).with_failures(&["fail"]);
         findings.passed(Compiled { game, facts: facts.into(), rules: rules.collect() })
     }
 }

@@ -8,12 +8,13 @@ use serde_json::{Map, Value, json};
 use super::chart::LookUp;
 use super::fields::{self, Input, Output};
 use super::format;
+use super::outline::Names;
 use super::parameters::Parameters;
 use super::reading::Reading;
 use super::step::{Step, Steps};
-use crate::formula::{Formula, Kind, Role, STOPPED, Scope, Sentence};
+use crate::formula::{Formula, Kind, Role, STOPPED, Scope, Sentence, Val};
 use crate::games::verdict::{ALLOWED, REASONS_HELP};
-use crate::games::{Example, Resolution};
+use crate::games::{Example, Outline, Resolution};
 use crate::input::{Shape, pointer};
 use crate::words::{is_id, pascal};
 
@@ -74,36 +75,54 @@ pub fn compile(
     // A step that could not be read may be the one that sets or reads these.
     if compiler.reading.findings.faults.len() == mistakes {
         compiler.check_notes();
-        let is_given = |output: &&Output| output.default != Default::default() || output.from_input.is_some();
-        for output in
-            outputs.iter().filter(|output| !is_given(output) && !steps.iter().any(|step| step.sets(output.slot)))
-        {
-            reading.fault(
-                &pointer(at, "outcome"),
-                output.name,
-                "No step sets this field. Set it, or give it a `default`.",
-            );
-        }
+        check_each_is_set(&outputs, &steps, &pointer(at, "outcome"), reading);
     }
     uses.names.extend(scope.used.take());
     uses.declared.extend(scope.declared_names());
 
-    let outcome_schema = outcome_schema(&refusals, &outputs);
-    let scalars = outputs.iter().filter(|output| output.has_odds()).map(|output| output.name);
-    let fields = [ALLOWED.column.name].into_iter().chain(scalars).collect();
     let shape = Shape::from_schema(&input_schema);
-    let plan = Arc::new(Plan { side, shape, inputs, definitions, refusals, steps: traced(steps, &outputs), outputs });
-    let examples = written.example.into_iter().enumerate().map(|(index, format::Example { input, dice, outcome })| {
-        Example { at: pointer(&pointer(at, "example"), index), input: input.into(), dice, outcome }
-    });
-    Some(Resolution::new(
-        name,
-        written.summary,
-        fields,
-        examples.collect(),
-        move |schemas| (schemas.add(&format!("{}Input", pascal(name)), input_schema.clone()), outcome_schema.clone()),
-        move |input, parameters, findings| super::prepare::prepare(&plan, input, parameters, findings),
-    ))
+    let plan = Plan { side, shape, inputs, definitions, refusals, steps: traced(steps, &outputs), outputs };
+    let outline = Names::of(&plan, &input_schema).outline(&written, at, reading);
+    Some(plan.into_resolution(name, outline, examples(written.example, &pointer(at, "example")), input_schema))
+}
+
+impl Plan {
+    /// The outcome fields that have odds.
+    pub fn fields(&self) -> Vec<&'static str> {
+        let scalars = self.outputs.iter().filter(|output| output.has_odds()).map(|output| output.name);
+        [ALLOWED.column.name].into_iter().chain(scalars).collect()
+    }
+
+    fn into_resolution(self, name: &'static str, outline: Outline, examples: Vec<Example>, input: Value) -> Resolution {
+        let (fields, outcome) = (self.fields(), outcome_schema(&self.refusals, &self.outputs));
+        let plan = Arc::new(self);
+        Resolution::new(
+            name,
+            outline,
+            fields,
+            examples,
+            move |schemas| (schemas.add(&format!("{}Input", pascal(name)), input.clone()), outcome.clone()),
+            move |input, parameters, findings| super::prepare::prepare(&plan, input, parameters, findings),
+        )
+    }
+}
+
+fn check_each_is_set(outputs: &[Output], steps: &[Step], at: &str, reading: &mut Reading) {
+    let is_given = |output: &Output| output.default != Val::None || output.from_input.is_some();
+    for output in outputs.iter().filter(|output| !is_given(output) && !steps.iter().any(|step| step.sets(output.slot)))
+    {
+        reading.fault(at, output.name, "No step sets this field. Set it, or give it a `default`.");
+    }
+}
+
+fn examples(written: Vec<format::Example>, at: &str) -> Vec<Example> {
+    let example = |(index, format::Example { input, dice, outcome })| Example {
+        at: pointer(at, index),
+        input: input.into(),
+        dice,
+        outcome,
+    };
+    written.into_iter().enumerate().map(example).collect()
 }
 
 impl Output {

@@ -20,6 +20,7 @@ use super::unit::Unit;
 use crate::engine::{Column, Dice, Entry, Field, Flow, Log, Procedure, Reading, Step, d};
 use crate::games::definition::Definition;
 use crate::games::inches::Inches;
+use crate::games::side::Side;
 use crate::games::verdict::{ALLOWED, judge, reasons, refusal};
 use crate::input::Findings;
 use crate::words::count;
@@ -80,6 +81,8 @@ impl Definition for ChargeReaction {
         CHARGER_AFTER.column,
         DEFENDER_AFTER.column,
     ];
+    const SIDES: &[Side] = &[Side::acting("charger"), Side::opposing("defender")];
+    const HEADLINE: &[&str] = &["success", "caught", "passed", "casualties"];
 
     fn example() -> Value {
         json!({

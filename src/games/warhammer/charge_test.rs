@@ -13,6 +13,7 @@ use super::unit::Unit;
 use crate::engine::{Column, Field, Flow, Procedure};
 use crate::games::definition::Definition;
 use crate::games::inches::Inches;
+use crate::games::side::Side;
 use crate::games::verdict::{ALLOWED, judge, reasons, refusal};
 use crate::input::Findings;
 
@@ -44,6 +45,8 @@ impl Definition for ChargeTest {
     const SUMMARY: &str = "A unit rolls to reach its target";
     const OUTCOME: &[Column] =
         &[ALLOWED.column, reasons::<Refusal>().column, SUCCESS.column, MOVED.column, CHARGER_AFTER.column];
+    const SIDES: &[Side] = &[Side::acting("charger")];
+    const HEADLINE: &[&str] = &["success"];
 
     fn example() -> Value {
         json!({"charger": {"movement": 7, "swiftstride": true}, "distance": 14.5})

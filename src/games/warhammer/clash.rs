@@ -16,6 +16,7 @@ use super::score::{Standing, Winner, total};
 use super::unit::Unit;
 use crate::engine::{Column, Dice, Entry, Field, Flow, Log, Outcome, Procedure, State, Step};
 use crate::games::definition::Definition;
+use crate::games::side::{ATTACKER_AND_DEFENDER, Side};
 use crate::games::verdict::{ALLOWED, among, judge, reasons, refusal};
 use crate::input::Findings;
 use crate::words::count;
@@ -83,6 +84,9 @@ impl Definition for Clash {
         AFTER[DEFENDER].column,
         CHALLENGE_AFTER.column,
     ];
+    const SIDES: &[Side] = ATTACKER_AND_DEFENDER;
+    const HEADLINE: &[&str] =
+        &["result", "winner", "defender_casualties", "attacker_casualties", "defender_breaks", "attacker_breaks"];
 
     fn example() -> Value {
         json!({

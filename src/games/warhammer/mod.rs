@@ -45,5 +45,7 @@ pub fn game() -> Game {
         Resolution::of::<pursuit::Pursuit>(),
         Resolution::of::<overrun::Overrun>(),
     ];
-    Game::new::<edition::Edition>("warhammer", 1, resolutions).with_special_rules(rule_table::catalogue())
+    Game::new::<edition::Edition>("warhammer", 1, resolutions)
+        .with_special_rules(rule_table::catalogue())
+        .with_failures(&["miss", "fail", "unsaved", "falls_short", "breaks"])
 }

@@ -18,6 +18,7 @@ use super::unit::Unit;
 use crate::engine::{Column, Dice, Entry, Field, Flow, Procedure, Step};
 use crate::games::definition::Definition;
 use crate::games::inches::Inches;
+use crate::games::side::Side;
 use crate::games::verdict::{ALLOWED, among, judge, reasons};
 use crate::input::{Findings, NoticeCode, pointer};
 use crate::words::{list, spaced};
@@ -122,6 +123,8 @@ impl Definition for MoraleCheck {
     const SUMMARY: &str = "A unit takes a Leadership, break, panic or rally test";
     const OUTCOME: &[Column] =
         &[ALLOWED.column, reasons::<Refusal>().column, PASSED.column, RESULT.column, UNIT_AFTER.column];
+    const SIDES: &[Side] = &[Side::acting("unit").without_unit(), Side::opposing("enemy").in_field("enemies")];
+    const HEADLINE: &[&str] = &["result", "passed"];
 
     fn example() -> Value {
         json!({"test": "break", "leadership": 8, "lost_by": 2, "battle_standard": true})

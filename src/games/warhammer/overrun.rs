@@ -16,6 +16,7 @@ use super::unit::Unit;
 use crate::engine::{Column, Dice, Entry, Field, Flow, Procedure, Reading, Step, Target};
 use crate::games::definition::Definition;
 use crate::games::inches::Inches;
+use crate::games::side::Side;
 use crate::games::verdict::{ALLOWED, among, judge, reasons, refusal};
 use crate::input::Findings;
 
@@ -55,6 +56,8 @@ impl Definition for Overrun {
     const SUMMARY: &str = "A unit that has wiped out its enemy runs on, perhaps into another";
     const OUTCOME: &[Column] =
         &[ALLOWED.column, reasons::<Refusal>().column, OVERRAN.column, MOVED.column, CHARGES.column, UNIT_AFTER.column];
+    const SIDES: &[Side] = &[Side::acting("unit")];
+    const HEADLINE: &[&str] = &["charges", "moved"];
 
     fn example() -> Value {
         json!({"unit": {"charged": true, "swiftstride": true}, "distance": 8})

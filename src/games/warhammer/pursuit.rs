@@ -15,6 +15,7 @@ use super::unit::Unit;
 use crate::engine::{Column, Dice, Entry, Field, Flow, Procedure, Reading, Step, Target};
 use crate::games::definition::Definition;
 use crate::games::inches::Inches;
+use crate::games::side::Side;
 use crate::games::verdict::{ALLOWED, among, judge, reasons, refusal};
 use crate::input::{Findings, NoticeCode};
 
@@ -74,6 +75,8 @@ impl Definition for Pursuit {
         LOSER_AFTER.column,
         WINNER_AFTER.column,
     ];
+    const SIDES: &[Side] = &[Side::acting("winner"), Side::opposing("loser")];
+    const HEADLINE: &[&str] = &["caught", "destroyed"];
 
     fn example() -> Value {
         json!({"loser": {"models": 14}, "winner": {"swiftstride": true}})

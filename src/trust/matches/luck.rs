@@ -7,7 +7,8 @@ use utoipa::ToSchema;
 
 use super::Match;
 use crate::answer::{Record, Source};
-use crate::engine::{Entry, is_opposing};
+use crate::engine::Entry;
+use crate::games::{Side, SideRole};
 
 /// The players of the acting and the opposing side of one roll, where they are known.
 #[derive(Clone, Deserialize, Serialize)]
@@ -18,7 +19,8 @@ pub struct Sides {
 
 impl Sides {
     /// The player of each side that rolled.
-    pub fn of(&self, trail: &[Entry]) -> BTreeMap<String, String> {
+    pub fn of(&self, trail: &[Entry], declared: &[Side]) -> BTreeMap<String, String> {
+        let is_opposing = |name| declared.iter().any(|side| side.name == name && side.role == SideRole::Opposing);
         let player = |side| if is_opposing(side) { &self.opposing } else { &self.acting };
         let rolled = trail.iter().filter(|entry| !entry.dice.is_empty());
         rolled.filter_map(|entry| Some((entry.side.to_owned(), player(entry.side).clone()?))).collect()

@@ -69,7 +69,7 @@ impl Matches {
     fn notices(&self) -> Vec<Notice> {
         let detail = "This match is in one instance's memory, and is lost when that stops. Export its log. The \
                       operator can set UMPIRE_REDIS_URL.";
-        let notice = self.storage.is_memory().then(|| Notice { code: NoticeCode::InMemory, detail: detail.into() });
+        let notice = self.storage.is_memory().then(|| Notice::new(NoticeCode::InMemory, detail));
         notice.into_iter().collect()
     }
 }

@@ -43,7 +43,7 @@ impl Keys {
     pub fn notice(&self) -> Option<Notice> {
         let detail = "The signing key lasts only until this instance stops. To check the signature later, save \
                       /.well-known/jwks.json now. The operator can set UMPIRE_SIGNING_KEY_FILE.";
-        self.temporary.then(|| Notice { code: NoticeCode::TemporaryKey, detail: detail.into() })
+        self.temporary.then(|| Notice::new(NoticeCode::TemporaryKey, detail))
     }
 }
 
