@@ -1,71 +1,34 @@
-//! Conquest: The Last Argument of Kings. What differs between editions is in [`edition::Edition`].
+//! Conquest: The Last Argument of Kings.
+//!
+//! Imports run one way: `procedures` to `combat` to `regiment` to `edition`, which holds what differs between editions.
 
-mod action;
-mod assault;
-mod attack;
-mod aura_of_death;
-mod casualties;
-mod charge;
-mod charge_test;
-mod checked;
-mod clash;
-mod contact;
-mod count;
-mod damage;
-mod decay;
-mod defence;
-mod duel;
+mod combat;
 mod edition;
-mod engagement;
-mod fight;
-mod hits_back;
-mod impact;
-mod layouts;
-mod line;
-mod melee;
-mod morale;
-mod morale_check;
-mod new_round;
-mod overrun;
-mod rally;
-mod refusal;
+mod procedures;
 mod regiment;
-mod reinforcements;
-mod round;
-mod rule_list;
-mod rule_table;
-mod rule_text;
-mod shots;
-mod special_rules;
-mod spell;
-mod strikes;
-mod supremacy;
-mod to_hit;
-mod trample;
-mod volley;
 
 use super::{Game, Resolution};
 
 pub fn game() -> Game {
     let resolutions = vec![
-        Resolution::of::<clash::Clash>(),
-        Resolution::of::<impact::Impact>(),
-        Resolution::of::<overrun::Overrun>(),
-        Resolution::of::<volley::Volley>(),
-        Resolution::of::<charge_test::ChargeTest>(),
-        Resolution::of::<morale_check::MoraleCheck>(),
-        Resolution::of::<engagement::Engagement>(),
-        Resolution::of::<reinforcements::Reinforcements>(),
-        Resolution::of::<supremacy::Supremacy>(),
-        Resolution::of::<duel::Duel>(),
-        Resolution::of::<spell::Spell>(),
-        Resolution::of::<rally::Rally>(),
-        Resolution::of::<trample::Trample>(),
-        Resolution::of::<aura_of_death::AuraOfDeath>(),
-        Resolution::of::<decay::Decay>(),
-        Resolution::of::<new_round::NewRound>(),
+        Resolution::of::<procedures::clash::Clash>(),
+        Resolution::of::<procedures::impact::Impact>(),
+        Resolution::of::<procedures::overrun::Overrun>(),
+        Resolution::of::<procedures::volley::Volley>(),
+        Resolution::of::<procedures::charge_test::ChargeTest>(),
+        Resolution::of::<procedures::morale_check::MoraleCheck>(),
+        Resolution::of::<procedures::engagement::Engagement>(),
+        Resolution::of::<procedures::reinforcements::Reinforcements>(),
+        Resolution::of::<procedures::supremacy::Supremacy>(),
+        Resolution::of::<procedures::duel::Duel>(),
+        Resolution::of::<procedures::spell::Spell>(),
+        Resolution::of::<procedures::rally::Rally>(),
+        Resolution::of::<procedures::trample::Trample>(),
+        Resolution::of::<procedures::aura_of_death::AuraOfDeath>(),
+        Resolution::of::<procedures::decay::Decay>(),
+        Resolution::of::<procedures::new_round::NewRound>(),
     ];
     Game::new::<edition::Edition>("conquest", 1, resolutions)
-        .with_special_rules(rule_table::catalogue())
+        .with_special_rules(regiment::catalogue())
         .with_failures(&["miss", "fail", "wound", "two_wounds", "waits"])
 }

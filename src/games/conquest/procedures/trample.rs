@@ -1,0 +1,50 @@
+//! Trample: automatic hits on the enemy in front, when the regiment's activation ends.
+
+use std::sync::Arc;
+
+use serde_json::{Value, json};
+
+use crate::engine::{Column, Flow, Procedure};
+use crate::games::conquest::combat::attack_action::{AttackAction, SEVERAL_TARGETS};
+use crate::games::conquest::combat::melee_input::MeleeInput;
+use crate::games::conquest::combat::refusal::AttackRefusal;
+use crate::games::conquest::edition::Edition;
+use crate::games::conquest::regiment::{Action, Facing, REGIMENT_LAYOUT};
+use crate::games::definition::Definition;
+use crate::games::side::{ATTACKER_AND_DEFENDER, Side};
+use crate::input::{Findings, Layout};
+
+pub struct Trample(AttackAction);
+
+impl Definition for Trample {
+    type Charts = Edition;
+    type Input = MeleeInput;
+
+    const NAME: &str = "trample";
+    const SUMMARY: &str = "A regiment ends its activation by trampling the enemy in front";
+    const OUTCOME: &[Column] = &SEVERAL_TARGETS;
+    const SIDES: &[Side] = ATTACKER_AND_DEFENDER;
+    const HEADLINE: &[&str] = &["total_wounds", "stands_lost", "broken", "destroyed"];
+    const LAYOUTS: &[Layout] = &[REGIMENT_LAYOUT];
+
+    fn example() -> Value {
+        json!({
+            "attacker": {"stands": 1, "type": "monster", "special_rules": ["Trample (8)"]},
+            "defender": {"stands": 3, "wounds": 4, "resolve": 2, "defence": 2, "special_rules": ["Shield"]},
+        })
+    }
+
+    fn check(input: &mut MeleeInput, edition: &Arc<Edition>, findings: &mut Findings) -> Option<Self> {
+        let mut action = input.check(Action::Trample, edition, findings)?;
+        if input.contact.as_ref().is_some_and(|contact| contact.attacker_facing != Facing::Front) {
+            action.refusals.push(AttackRefusal::NotInFront);
+        }
+        Some(Self(action))
+    }
+}
+
+impl Procedure for Trample {
+    fn run(&self, flow: Flow<()>) {
+        self.0.run(flow);
+    }
+}
