@@ -4,7 +4,7 @@ use serde::Deserialize;
 use utoipa::ToSchema;
 
 use super::fighter::Size;
-use super::wounds::WoundChart;
+use super::wound_chart::WoundChart;
 use crate::games::definition;
 use crate::input::{Findings, pointer};
 

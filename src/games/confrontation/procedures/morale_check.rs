@@ -6,14 +6,13 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use utoipa::ToSchema;
 
-use super::actions::Action;
-use super::characteristic_test::{Goal, Test};
-use super::charts::Charts;
-use super::fear::{Nerve, Tested, courage, highest_fear};
-use super::fighter::{FIGHTER_AFTER, FIGHTER_LAYOUT, Fighter};
-use super::rating::Rating;
-use super::refusal::{REASONS, Refusal, Verdict};
 use crate::engine::{Column, Dice, Entry, Field, Flow, Procedure, Step};
+use crate::games::confrontation::charts::Charts;
+use crate::games::confrontation::combat::characteristic::Characteristic;
+use crate::games::confrontation::combat::characteristic_test::{Goal, Test};
+use crate::games::confrontation::combat::fear::{Morale, TestResult, courage, highest_fear};
+use crate::games::confrontation::combat::refusal::{REASONS, Refusal, Verdict};
+use crate::games::confrontation::fighter::{Action, FIGHTER_AFTER, FIGHTER_LAYOUT, Fighter};
 use crate::games::definition::Definition;
 use crate::games::side::Side;
 use crate::games::verdict::ALLOWED;
@@ -52,9 +51,9 @@ enum MoraleKind {
 }
 
 pub struct MoraleCheck {
-    nerve: Nerve,
+    morale: Morale,
     /// What it tests with, if this is a rally.
-    rally: Option<Rating>,
+    rally: Option<Characteristic>,
     difficulty: i32,
     moving_in: bool,
     verdict: Verdict,
@@ -97,7 +96,7 @@ impl Definition for MoraleCheck {
                 }
                 verdict.refuse_if(!enemies.iter().any(Fighter::is_alive), Refusal::Killed);
                 if *moving_in {
-                    // What bars an engagement bars a charge too.
+                    // Whatever forbids an engagement also forbids a charge, so this covers both.
                     Action::Engagement.check(fighter, charts, &mut verdict);
                 }
                 (None, highest_fear(enemies), highest_fear(enemies))
@@ -112,51 +111,51 @@ impl Definition for MoraleCheck {
                 (Some(courage(fighter, AT, findings)?), 0, charts.rally_difficulty)
             }
         };
-        let nerve = Nerve::check(fighter, fighter.called("Fighter"), fear, AT, findings);
-        findings.passed(Self { nerve, rally, difficulty, moving_in: *moving_in && rally.is_none(), verdict })
+        let morale = Morale::check(fighter, fighter.called("Fighter"), fear, AT, findings);
+        findings.passed(Self { morale, rally, difficulty, moving_in: *moving_in && rally.is_none(), verdict })
     }
 }
 
 impl MoraleCheck {
-    fn test(&self, dice: &mut Dice) -> Step<Option<Tested>> {
+    fn test(&self, dice: &mut Dice) -> Step<Option<TestResult>> {
         if !self.verdict.allows() {
             return Ok(None);
         }
-        let Some(rating) = self.rally else {
-            let tested = self.nerve.face(self.difficulty, SIDE, dice)?;
+        let Some(characteristic) = self.rally else {
+            let tested = self.morale.test_fear(self.difficulty, SIDE, dice)?;
             if self.moving_in && self.routed(tested) {
-                dice.tell(|| Entry::new("move", SIDE, format!("{} does not move", self.nerve.who)))?;
+                dice.tell(|| Entry::new("move", SIDE, format!("{} does not move", self.morale.who)))?;
             }
             return Ok(tested);
         };
         dice.relies_on("rally_difficulty");
         let goal = Goal::Difficulty(self.difficulty);
-        let test = Test { step: "rally", side: SIDE, who: &self.nerve.who, rating, dice: 1, goal };
+        let test = Test { step: "rally", side: SIDE, who: &self.morale.who, characteristic, dice: 1, goal };
         let total = test.roll(dice)?;
-        let tested = Some(Tested { total, passed: test.passes(total) });
+        let tested = Some(TestResult { total, passed: test.passes(total) });
         dice.tell(|| Entry::new("rally_result", SIDE, self.result(tested)))?;
         Ok(tested)
     }
 
-    fn routed(&self, tested: Option<Tested>) -> bool {
-        tested.map_or(self.nerve.fighter.routed, |tested| !tested.passed)
+    fn routed(&self, tested: Option<TestResult>) -> bool {
+        tested.map_or(self.morale.fighter.routed, |tested| !tested.passed)
     }
 
-    fn result(&self, tested: Option<Tested>) -> String {
-        let who = &self.nerve.who;
+    fn result(&self, tested: Option<TestResult>) -> String {
+        let who = &self.morale.who;
         match (tested, self.rally) {
             (None, _) => format!("{who} takes no test"),
-            (Some(tested), None) => self.nerve.result(self.difficulty, tested.passed),
+            (Some(tested), None) => self.morale.result(self.difficulty, tested.passed),
             (Some(tested), Some(_)) => format!("{who} {}", if tested.passed { "rallies" } else { "stays in rout" }),
         }
     }
 
-    fn after(&self, tested: Option<Tested>) -> Fighter {
-        let mut fighter = self.nerve.fighter.clone();
+    fn after(&self, tested: Option<TestResult>) -> Fighter {
+        let mut fighter = self.morale.fighter.clone();
         match (tested, self.rally) {
             (None, _) => {}
             (Some(tested), None) => {
-                fighter = self.nerve.after(self.difficulty, !tested.passed);
+                fighter = self.morale.after(self.difficulty, !tested.passed);
                 fighter.this_round.moved_in |= self.moving_in && !tested.passed;
             }
             (Some(tested), Some(_)) => (fighter.routed, fighter.this_round.rally_tried) = (!tested.passed, true),

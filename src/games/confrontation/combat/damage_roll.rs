@@ -1,24 +1,25 @@
 //! The damage roll: two dice give the location and the damage, and the chart gives the wound.
 
-use super::charts::Charts;
-use super::rating::Rating;
-use super::wounds::{Location, Wound};
+use super::characteristic::Characteristic;
 use crate::engine::{Dice, Entry, Reading, Step, Tally, d};
+use crate::games::confrontation::charts::Charts;
+use crate::games::confrontation::fighter::Wound;
+use crate::games::confrontation::wound_chart::Location;
 use crate::words::spaced;
 
 /// One damage roll, ready for its dice.
-pub struct Blow<'a> {
+pub struct DamageRoll<'a> {
     pub side: &'static str,
     pub striker: &'a str,
-    pub strength: Rating,
+    pub strength: Characteristic,
     pub target: &'a str,
     pub resilience: i32,
-    /// What the target has already.
+    /// The wound that the target already has.
     pub wound: Wound,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
-pub struct Injury {
+pub struct DamageResult {
     pub location: Option<Location>,
     pub damage: Option<i32>,
     pub wound: Wound,
@@ -36,8 +37,8 @@ impl Tally<i32> for Pair {
     }
 }
 
-impl Blow<'_> {
-    pub fn roll(&self, charts: &Charts, dice: &mut Dice) -> Step<Injury> {
+impl DamageRoll<'_> {
+    pub fn roll(&self, charts: &Charts, dice: &mut Dice) -> Step<DamageResult> {
         let Self { side, striker, strength, target, resilience, wound: before } = *self;
         let die = d(6, |face| Reading::new("damage", 0).with(face));
         let Pair { lower, higher } = dice.pool(&die, 2, Pair { lower: 6, higher: 1 }, || {
@@ -50,7 +51,7 @@ impl Blow<'_> {
         if lower == 6 && charts.double_six_kills {
             dice.conclude(|_| format!("a double 6, for damage {damage}"));
             dice.tell(|| Entry::new("wound", side, format!("A double 6 kills {target} outright")))?;
-            return Ok(Injury { location: None, damage: Some(damage), wound: Wound::Killed });
+            return Ok(DamageResult { location: None, damage: Some(damage), wound: Wound::Killed });
         }
         dice.conclude(|_| {
             let sum = format!("higher die {higher} + STR {} - RES {resilience}", strength.value());
@@ -74,6 +75,6 @@ impl Blow<'_> {
             let text = format!("{target} takes damage {damage} to the {place} ({working}): {}{change}", wound.words());
             Entry::new("wound", side, text)
         })?;
-        Ok(Injury { location: Some(location), damage: Some(damage), wound })
+        Ok(DamageResult { location: Some(location), damage: Some(damage), wound })
     }
 }

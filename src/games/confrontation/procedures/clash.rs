@@ -6,23 +6,23 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use utoipa::ToSchema;
 
-use super::attack::AttackRecord;
-use super::bout::Losses;
-use super::charts::Charts;
-use super::combat::Combat;
-use super::combatant::{Combatant, Side};
-use super::fighter::{FIGHTER_LAYOUT, Fighter};
-use super::initiative::Initiative;
-use super::refusal::{REASONS, Refusal, Verdict};
-use super::wounds::Wound;
 use crate::engine::{Column, Field, Flow, Log, Procedure};
+use crate::games::confrontation::charts::Charts;
+use crate::games::confrontation::combat::attack::AttackRecord;
+use crate::games::confrontation::combat::combatant::{CombatSide, Combatant};
+use crate::games::confrontation::combat::exchanges::Combat;
+use crate::games::confrontation::combat::initiative::Initiative;
+use crate::games::confrontation::combat::refusal::{REASONS, Refusal, Verdict};
+use crate::games::confrontation::combat::state::Losses;
+use crate::games::confrontation::fighter::{FIGHTER_LAYOUT, Fighter, Wound};
 use crate::games::definition::Definition;
-use crate::games::side;
+use crate::games::side::Side;
 use crate::games::verdict::ALLOWED;
 use crate::input::{Findings, Layout, NoticeCode};
 use crate::words::nth;
 
-const INITIATIVE_WINNER: Field<Side> = Field::scalar("initiative_winner", "The side that attacks first.").optional();
+const INITIATIVE_WINNER: Field<CombatSide> =
+    Field::scalar("initiative_winner", "The side that attacks first.").optional();
 const RESULT: Field<ClashResult> = Field::scalar("result", "A side wins if all its enemies are killed.").optional();
 const WOUND: [Field<Wound>; 2] = [
     Field::scalar("attacker_wound", "The worst wound among the attackers who fought.").optional(),
@@ -52,7 +52,7 @@ pub struct ClashInput {
     defenders: Vec<Fighter>,
     /// For an initiative test that has been rolled already. Nobody then needs `initiative`.
     #[serde(skip_serializing_if = "Option::is_none")]
-    initiative_winner: Option<Side>,
+    initiative_winner: Option<CombatSide>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Serialize, ToSchema)]
@@ -91,8 +91,8 @@ impl Definition for Clash {
         AFTER[0].column,
         AFTER[1].column,
     ];
-    const SIDES: &[side::Side] =
-        &[side::Side::acting("attacker").in_field("attackers"), side::Side::opposing("defender").in_field("defenders")];
+    const SIDES: &[Side] =
+        &[Side::acting("attacker").in_field("attackers"), Side::opposing("defender").in_field("defenders")];
     const HEADLINE: &[&str] = &["result", "defender_wound", "defenders_killed", "attackers_killed", "attacker_wound"];
     const LAYOUTS: &[Layout] = &[FIGHTER_LAYOUT];
 
@@ -112,7 +112,7 @@ impl Definition for Clash {
         verdict.refuse_if(living.contains(&0), Refusal::Killed);
         verdict.refuse_if(living[0] > 1 && living[1] > 1, Refusal::SeveralAgainstSeveral);
 
-        let lone = if living[0] == 1 { Side::Attacker } else { Side::Defender };
+        let lone = if living[0] == 1 { CombatSide::Attacker } else { CombatSide::Defender };
         let mut combatants = Vec::new();
         for side in [lone, lone.other()].into_iter().filter(|_| verdict.allows()) {
             let (fighters, enemies) = (&sides[side as usize], living[side.other() as usize]);
@@ -137,14 +137,14 @@ impl Definition for Clash {
 impl Clash {
     fn result(&self, losses: &[Losses; 2]) -> ClashResult {
         let fought = |side| self.combat.combatants.iter().filter(|one| one.side == side).count();
-        match Side::BOTH.map(|side| usize::from(losses[side as usize].killed) == fought(side)) {
+        match CombatSide::BOTH.map(|side| usize::from(losses[side as usize].killed) == fought(side)) {
             [_, true] => ClashResult::AttackerWins,
             [true, _] => ClashResult::DefenderWins,
             _ => ClashResult::Undecided,
         }
     }
 
-    fn after(&self, side: Side, losses: Option<[Losses; 2]>, attacks: &[AttackRecord]) -> Vec<Fighter> {
+    fn after(&self, side: CombatSide, losses: Option<[Losses; 2]>, attacks: &[AttackRecord]) -> Vec<Fighter> {
         let mut fighters = self.sides[side as usize].clone();
         let slain = losses.map_or(0, |losses| losses[side.other() as usize].killed.into());
         for one in self.combat.combatants.iter().filter(|one| one.side == side) {
@@ -158,11 +158,11 @@ impl Clash {
     fn summary(&self, attacks: &[AttackRecord]) -> String {
         let on = |side| self.combat.combatants.iter().filter(move |one| one.side == side);
         let state = |one: &Combatant| format!("{}: {}", one.who, wound_after(one, attacks).words());
-        Side::BOTH.into_iter().flat_map(on).map(state).collect::<Vec<_>>().join("; ")
+        CombatSide::BOTH.into_iter().flat_map(on).map(state).collect::<Vec<_>>().join("; ")
     }
 }
 
-/// The combat's state forgets each fighter as soon as it can, so its own wound comes from the log.
+/// A fighter's final wound. It comes from the log, because the combat's state keeps only totals for retired fighters.
 fn wound_after(one: &Combatant, attacks: &[AttackRecord]) -> Wound {
     let taken = attacks.iter().filter(|attack| attack.side != one.side && attack.target == one.index);
     taken.fold(one.fighter.wound, |wound, attack| wound.and(attack.wound))
@@ -173,7 +173,7 @@ impl Procedure for Clash {
         let log = Log::new();
         let mut flow = self
             .initiative
-            .settle(&self.combat, self.verdict.judge(flow, Side::Attacker.name()))
+            .settle(&self.combat, self.verdict.judge(flow, CombatSide::Attacker.name()))
             .report(INITIATIVE_WINNER, |&first| first)
             .call(
                 |&first| first,
@@ -191,8 +191,8 @@ impl Procedure for Clash {
                 .report(KILLED[side], |losses| losses.map_or(0, |losses| i32::from(losses[side].killed)));
         }
         flow.show(ATTACKS, |_| log.entries().clone())
-            .show(AFTER[0], |&losses| self.after(Side::Attacker, losses, &log.entries()))
-            .show(AFTER[1], |&losses| self.after(Side::Defender, losses, &log.entries()))
+            .show(AFTER[0], |&losses| self.after(CombatSide::Attacker, losses, &log.entries()))
+            .show(AFTER[1], |&losses| self.after(CombatSide::Defender, losses, &log.entries()))
             .summarise(|_, _| self.verdict.summary(|| self.summary(&log.entries())));
     }
 }

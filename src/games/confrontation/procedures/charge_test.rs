@@ -1,4 +1,5 @@
-//! Charges and engagements: who makes contact, whose Force tells, and who takes fright. Only fear rolls dice.
+//! Charges and engagements: who makes contact, who has the charge penalty, and who is routed by fear. Only the tests of
+//! fear roll dice.
 
 use std::sync::Arc;
 
@@ -6,14 +7,12 @@ use serde::Serialize;
 use serde_json::{Value, json};
 use utoipa::ToSchema;
 
-use super::actions::Action;
-use super::centimetres::Centimetres;
-use super::charge_input::{ChargeTestInput, Charged, Charger, Force, MOVE_LAYOUT};
-use super::charts::Charts;
-use super::fear::highest_fear;
-use super::fighter::{FIGHTER_LAYOUT, Fighter, MOST_FORCE, MOST_IN_CONTACT};
-use super::refusal::{REASONS, Verdict};
 use crate::engine::{Column, Dice, Entry, Field, Flow, Procedure, Step};
+use crate::games::confrontation::charts::Charts;
+use crate::games::confrontation::combat::charge_input::{ChargeTarget, ChargeTestInput, Charger, Force, MOVE_LAYOUT};
+use crate::games::confrontation::combat::fear::highest_fear;
+use crate::games::confrontation::combat::refusal::{REASONS, Verdict};
+use crate::games::confrontation::fighter::{Action, Centimetres, FIGHTER_LAYOUT, Fighter, MOST_FORCE, MOST_IN_CONTACT};
 use crate::games::definition::Definition;
 use crate::games::side::Side;
 use crate::games::verdict::ALLOWED;
@@ -46,11 +45,11 @@ enum MoveResult {
     Routed,
 }
 
-/// Some of up to eight fighters.
+/// A set of indexes into a list of up to eight fighters, with one bit for each.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
-struct Set(u8);
+struct FighterSet(u8);
 
-impl Set {
+impl FighterSet {
     fn with(self, index: usize, is_in: bool) -> Self {
         Self(self.0 | u8::from(is_in) << index)
     }
@@ -65,16 +64,16 @@ impl Set {
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
-struct Assault {
-    in_contact: Set,
-    chargers_routed: Set,
-    penalised: Set,
-    targets_routed: Set,
+struct ChargeState {
+    in_contact: FighterSet,
+    chargers_routed: FighterSet,
+    penalised: FighterSet,
+    targets_routed: FighterSet,
 }
 
 pub struct ChargeTest {
     chargers: Vec<Charger>,
-    targets: Vec<Charged>,
+    targets: Vec<ChargeTarget>,
     charts: Arc<Charts>,
     verdict: Verdict,
 }
@@ -119,57 +118,58 @@ impl Definition for ChargeTest {
 }
 
 impl ChargeTest {
-    fn advance(&self, index: usize, mut assault: Assault, dice: &mut Dice) -> Step<Assault> {
-        let Charger { nerve, action, distance, reach, targets, fear, .. } = &self.chargers[index];
+    fn resolve_charger(&self, index: usize, mut state: ChargeState, dice: &mut Dice) -> Step<ChargeState> {
+        let Charger { morale, action, distance, reach, targets, fear, .. } = &self.chargers[index];
         let in_reach = *distance <= reach.distance;
         dice.tell(|| {
             let verb = if *action == Action::Charge { "charges" } else { "engages" };
-            let whom = list(targets.iter().map(|&target| &self.targets[target].nerve.who));
+            let whom = list(targets.iter().map(|&target| &self.targets[target].morale.who));
             let verdict = if in_reach { "in reach" } else { "it falls short" };
-            let text = format!("{} {verb} {whom} at {distance}, and can move {reach}: {verdict}", nerve.who);
+            let text = format!("{} {verb} {whom} at {distance}, and can move {reach}: {verdict}", morale.who);
             Entry::new("reach", "charger", text)
         })?;
         if !in_reach && *fear > 0 {
-            nerve.excuse(*fear, "it falls short", "charger", dice)?;
+            morale.skip_test(*fear, "it falls short", "charger", dice)?;
         }
-        let routed = in_reach && *fear > 0 && nerve.face(*fear, "charger", dice)?.is_some_and(|test| !test.passed);
+        let routed =
+            in_reach && *fear > 0 && morale.test_fear(*fear, "charger", dice)?.is_some_and(|test| !test.passed);
         if routed {
-            dice.tell(|| Entry::new("move", "charger", format!("{} does not move", nerve.who)))?;
+            dice.tell(|| Entry::new("move", "charger", format!("{} does not move", morale.who)))?;
         }
-        assault.in_contact = assault.in_contact.with(index, in_reach && !routed);
-        assault.chargers_routed = assault.chargers_routed.with(index, routed);
-        Ok(assault)
+        state.in_contact = state.in_contact.with(index, in_reach && !routed);
+        state.chargers_routed = state.chargers_routed.with(index, routed);
+        Ok(state)
     }
 
-    fn reaching(&self, target: usize, in_contact: Set) -> impl Iterator<Item = &Charger> + Clone {
+    fn reaching(&self, target: usize, in_contact: FighterSet) -> impl Iterator<Item = &Charger> + Clone {
         let arrived = self.chargers.iter().enumerate().filter(move |(index, _)| in_contact.has(*index));
         arrived.map(|(_, charger)| charger).filter(move |charger| charger.targets.contains(&target))
     }
 
-    fn fear_on(&self, target: usize, in_contact: Set) -> i32 {
-        highest_fear(self.reaching(target, in_contact).map(|charger| &charger.nerve.fighter))
+    fn fear_on(&self, target: usize, in_contact: FighterSet) -> i32 {
+        highest_fear(self.reaching(target, in_contact).map(|charger| &charger.morale.fighter))
     }
 
     /// The Force of all who have charged `target` this round.
-    fn force_on(&self, target: usize, in_contact: Set) -> i32 {
+    fn force_on(&self, target: usize, in_contact: FighterSet) -> i32 {
         let now: i32 = self.reaching(target, in_contact).filter_map(|charger| Some(charger.force?.value)).sum();
-        (self.targets[target].nerve.fighter.this_round.charging_force + now).min(MOST_FORCE)
+        (self.targets[target].morale.fighter.this_round.charging_force + now).min(MOST_FORCE)
     }
 
     /// Whether the charge on `target` gives it the penalty.
-    fn weigh(&self, target: usize, in_contact: Set, dice: &mut Dice) -> Step<bool> {
-        let Charged { nerve, .. } = &self.targets[target];
+    fn compare_force(&self, target: usize, in_contact: FighterSet, dice: &mut Dice) -> Step<bool> {
+        let ChargeTarget { morale, .. } = &self.targets[target];
         let charging = self.reaching(target, in_contact).filter(|charger| charger.force.is_some());
         if charging.clone().next().is_none() {
-            let text = || format!("{} is engaged but not charged, so Force does not count", nerve.who);
+            let text = || format!("{} is engaged but not charged, so Force does not count", morale.who);
             return dice.tell(|| Entry::new("force", "target", text())).map(|()| false);
         }
         let beside = |other: usize| charging.clone().any(|charger| charger.targets.contains(&other));
         let resists = |&other: &usize| other == target || (self.charts.several_targets_add_force && beside(other));
         let resisting = (0..self.targets.len()).filter(resists).map(|other| &self.targets[other]);
-        let resisting: Vec<(Force, &str)> = resisting.filter_map(|one| Some((one.force?, &*one.nerve.who))).collect();
+        let resisting: Vec<(Force, &str)> = resisting.filter_map(|one| Some((one.force?, &*one.morale.who))).collect();
         let charged_by: Vec<(Force, &str)> =
-            charging.clone().filter_map(|one| Some((one.force?, &*one.nerve.who))).collect();
+            charging.clone().filter_map(|one| Some((one.force?, &*one.morale.who))).collect();
         let (force, own) = (self.force_on(target, in_contact), resisting.iter().map(|(force, _)| force.value).sum());
         let penalty = force > own || (force == own && self.charts.charge_penalty_at_equal_force);
 
@@ -181,7 +181,7 @@ impl ChargeTest {
         ];
         rules.into_iter().filter(|(applies, _)| *applies).for_each(|(_, rule)| dice.relies_on(rule));
         dice.tell(|| {
-            let round = &nerve.fighter.this_round;
+            let round = &morale.fighter.this_round;
             let [mut by, against] = [&charged_by, &resisting]
                 .map(|forces| forces.iter().map(|(force, who)| force.working(who)).collect::<Vec<_>>());
             by.extend((round.charging_force > 0).then(|| format!("{} earlier this round", round.charging_force)));
@@ -191,26 +191,26 @@ impl ChargeTest {
                 (false, false) => "has no penalty",
             };
             let (by, against) = (by.join("; "), against.join("; "));
-            let text = format!("Force {force} ({by}) against {own} ({against}): {} {effect}", nerve.who);
+            let text = format!("Force {force} ({by}) against {own} ({against}): {} {effect}", morale.who);
             Entry::new("force", "target", text)
         })?;
         Ok(penalty)
     }
 
     /// Whether `target` has the penalty, and whether it is routed.
-    fn receive(&self, target: usize, in_contact: Set, dice: &mut Dice) -> Step<(bool, bool)> {
-        let nerve = &self.targets[target].nerve;
+    fn resolve_target(&self, target: usize, in_contact: FighterSet, dice: &mut Dice) -> Step<(bool, bool)> {
+        let morale = &self.targets[target].morale;
         if self.reaching(target, in_contact).next().is_none() {
-            dice.tell(|| Entry::new("no_contact", "target", format!("Nobody reaches {}", nerve.who)))?;
+            dice.tell(|| Entry::new("no_contact", "target", format!("Nobody reaches {}", morale.who)))?;
             return Ok((false, false));
         }
         dice.charge(self.chargers.len())?;
-        let (penalty, fear) = (self.weigh(target, in_contact, dice)?, self.fear_on(target, in_contact));
-        Ok((penalty, fear > 0 && nerve.face(fear, "target", dice)?.is_some_and(|test| !test.passed)))
+        let (penalty, fear) = (self.compare_force(target, in_contact, dice)?, self.fear_on(target, in_contact));
+        Ok((penalty, fear > 0 && morale.test_fear(fear, "target", dice)?.is_some_and(|test| !test.passed)))
     }
 
-    fn result(&self, index: usize, assault: &Assault) -> MoveOutcome {
-        let result = match (assault.in_contact.has(index), assault.chargers_routed.has(index)) {
+    fn result(&self, index: usize, state: &ChargeState) -> MoveOutcome {
+        let result = match (state.in_contact.has(index), state.chargers_routed.has(index)) {
             (true, _) => MoveResult::Contact,
             (_, true) => MoveResult::Routed,
             _ => MoveResult::FallsShort,
@@ -218,10 +218,10 @@ impl ChargeTest {
         MoveOutcome { reach: self.chargers[index].reach.distance, result }
     }
 
-    fn charger_after(&self, index: usize, assault: &Assault) -> Fighter {
-        let (charger, arrived) = (&self.chargers[index], assault.in_contact.has(index));
+    fn charger_after(&self, index: usize, state: &ChargeState) -> Fighter {
+        let (charger, arrived) = (&self.chargers[index], state.in_contact.has(index));
         let mut fighter =
-            charger.nerve.after(if arrived { charger.fear } else { 0 }, assault.chargers_routed.has(index));
+            charger.morale.after(if arrived { charger.fear } else { 0 }, state.chargers_routed.has(index));
         fighter.this_round.moved_in |= self.verdict.allows();
         if arrived {
             fighter.enemies_in_contact = charger.targets.len() as i32;
@@ -229,26 +229,26 @@ impl ChargeTest {
         fighter
     }
 
-    fn target_after(&self, index: usize, assault: &Assault) -> Fighter {
-        let (fear, routed) = (self.fear_on(index, assault.in_contact), assault.targets_routed.has(index));
-        let mut fighter = self.targets[index].nerve.after(fear, routed);
-        let arrivals = self.reaching(index, assault.in_contact).count() as i32;
+    fn target_after(&self, index: usize, state: &ChargeState) -> Fighter {
+        let (fear, routed) = (self.fear_on(index, state.in_contact), state.targets_routed.has(index));
+        let mut fighter = self.targets[index].morale.after(fear, routed);
+        let arrivals = self.reaching(index, state.in_contact).count() as i32;
         fighter.enemies_in_contact = (fighter.enemies_in_contact + arrivals).min(MOST_IN_CONTACT);
         fighter.this_round.charged_or_engaged |= arrivals > 0;
-        fighter.this_round.charging_force = self.force_on(index, assault.in_contact);
-        fighter.this_round.charge_penalty |= assault.penalised.has(index);
+        fighter.this_round.charging_force = self.force_on(index, state.in_contact);
+        fighter.this_round.charge_penalty |= state.penalised.has(index);
         fighter
     }
 
-    fn summary(&self, assault: &Assault) -> String {
+    fn summary(&self, state: &ChargeState) -> String {
         let parts = [
-            (assault.chargers_routed, "charger", "routed"),
-            (assault.penalised, "target", "with the charge penalty"),
-            (assault.targets_routed, "target", "routed"),
+            (state.chargers_routed, "charger", "routed"),
+            (state.penalised, "target", "with the charge penalty"),
+            (state.targets_routed, "target", "routed"),
         ];
         let parts = parts.into_iter().filter(|(set, ..)| set.size() > 0);
         let parts: String = parts.map(|(set, noun, what)| format!("; {} {what}", count(set.size(), noun))).collect();
-        format!("{} of {} in contact{parts}", assault.in_contact.size(), count(self.chargers.len() as i32, "charger"))
+        format!("{} of {} in contact{parts}", state.in_contact.size(), count(self.chargers.len() as i32, "charger"))
     }
 }
 
@@ -256,29 +256,29 @@ impl Procedure for ChargeTest {
     fn run(&self, flow: Flow<()>) {
         let allowed = |_: &usize| self.verdict.allows();
         let (chargers, targets) = (0..self.chargers.len(), 0..self.targets.len());
-        let mut flow = self.verdict.judge(flow, "charger").map(|()| Assault::default());
+        let mut flow = self.verdict.judge(flow, "charger").map(|()| ChargeState::default());
         for index in chargers.clone().filter(allowed) {
-            flow = flow.step(|&assault, dice| self.advance(index, assault, dice));
+            flow = flow.step(|&state, dice| self.resolve_charger(index, state, dice));
         }
         for index in targets.clone().filter(allowed) {
             flow = flow.call(
-                |assault| assault.in_contact,
-                |&in_contact, flow| flow.step(|(), dice| self.receive(index, in_contact, dice)),
-                |assault, &(penalty, routed)| Assault {
-                    penalised: assault.penalised.with(index, penalty),
-                    targets_routed: assault.targets_routed.with(index, routed),
-                    ..*assault
+                |state| state.in_contact,
+                |&in_contact, flow| flow.step(|(), dice| self.resolve_target(index, in_contact, dice)),
+                |state, &(penalty, routed)| ChargeState {
+                    penalised: state.penalised.with(index, penalty),
+                    targets_routed: state.targets_routed.with(index, routed),
+                    ..*state
                 },
             );
         }
-        flow.report(CONTACT, |assault| assault.in_contact.size() > 0)
-            .report(CHARGERS_IN_CONTACT, |assault| assault.in_contact.size())
-            .report(CHARGERS_ROUTED, |assault| assault.chargers_routed.size())
-            .report(TARGETS_PENALISED, |assault| assault.penalised.size())
-            .report(TARGETS_ROUTED, |assault| assault.targets_routed.size())
+        flow.report(CONTACT, |state| state.in_contact.size() > 0)
+            .report(CHARGERS_IN_CONTACT, |state| state.in_contact.size())
+            .report(CHARGERS_ROUTED, |state| state.chargers_routed.size())
+            .report(TARGETS_PENALISED, |state| state.penalised.size())
+            .report(TARGETS_ROUTED, |state| state.targets_routed.size())
             .show(RESULTS, |end| chargers.clone().filter(allowed).map(|i| self.result(i, end)).collect::<Vec<_>>())
             .show(CHARGERS_AFTER, |end| chargers.clone().map(|i| self.charger_after(i, end)).collect::<Vec<_>>())
             .show(TARGETS_AFTER, |end| targets.clone().map(|i| self.target_after(i, end)).collect::<Vec<_>>())
-            .summarise(|assault, _| self.verdict.summary(|| self.summary(assault)));
+            .summarise(|state, _| self.verdict.summary(|| self.summary(state)));
     }
 }

@@ -1,9 +1,9 @@
-//! A fighter's nerve, and the test that a frightening enemy calls for.
+//! The test of courage that an enemy with FEAR calls for.
 
+use super::characteristic::Characteristic;
 use super::characteristic_test::{Goal, Test, Total};
-use super::fighter::Fighter;
-use super::rating::Rating;
 use crate::engine::{Dice, Entry, Step};
+use crate::games::confrontation::fighter::Fighter;
 use crate::input::{Findings, NoticeCode};
 
 /// 0 for a fighter that frightens nobody.
@@ -17,31 +17,31 @@ pub fn highest_fear<'a>(enemies: impl IntoIterator<Item = &'a Fighter>) -> i32 {
 }
 
 /// What a fighter tests its courage with: its own FEAR if it has any.
-pub fn courage(fighter: &Fighter, at: &str, findings: &mut Findings) -> Option<Rating> {
+pub fn courage(fighter: &Fighter, at: &str, findings: &mut Findings) -> Option<Characteristic> {
     if fear_of(fighter) == 0 {
-        return findings.need(fighter.courage, at, "courage").map(|courage| Rating::plain("COU", courage));
+        return findings.need(fighter.courage, at, "courage").map(|courage| Characteristic::plain("COU", courage));
     }
     if fighter.courage.is_some_and(|courage| courage > 0) {
         findings.notice(NoticeCode::NotApplied, "A fighter with `fear` tests that, so its `courage` is not read.");
     }
-    Some(Rating::plain("FEAR", fear_of(fighter)))
+    Some(Characteristic::plain("FEAR", fear_of(fighter)))
 }
 
-/// A fighter as it meets an enemy.
-pub struct Nerve {
+/// A fighter that may have to test against FEAR.
+pub struct Morale {
     pub who: String,
     pub fighter: Fighter,
     /// Absent if none of its enemies can frighten it.
-    courage: Option<Rating>,
+    courage: Option<Characteristic>,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
-pub struct Tested {
+pub struct TestResult {
     pub total: Total,
     pub passed: bool,
 }
 
-impl Nerve {
+impl Morale {
     /// `worst` is the highest FEAR that it may meet. It needs `courage` only if that calls for a test.
     pub fn check(fighter: &Fighter, who: String, worst: i32, at: &str, findings: &mut Findings) -> Self {
         let tests = fighter.is_alive() && exemption(fighter, worst).is_none();
@@ -49,22 +49,22 @@ impl Nerve {
     }
 
     /// Tests against `fear`, or says why there is no test.
-    pub fn face(&self, fear: i32, side: &'static str, dice: &mut Dice) -> Step<Option<Tested>> {
+    pub fn test_fear(&self, fear: i32, side: &'static str, dice: &mut Dice) -> Step<Option<TestResult>> {
         let who = &self.who;
-        let (None, Some(rating)) = (exemption(&self.fighter, fear), self.courage) else {
+        let (None, Some(characteristic)) = (exemption(&self.fighter, fear), self.courage) else {
             let why = exemption(&self.fighter, fear).unwrap_or("it is out of play");
-            return self.excuse(fear, why, side, dice).map(|()| None);
+            return self.skip_test(fear, why, side, dice).map(|()| None);
         };
         dice.relies_on("fear");
-        let test = Test { step: "fear", side, who, rating, dice: 1, goal: Goal::Difficulty(fear) };
+        let test = Test { step: "fear", side, who, characteristic, dice: 1, goal: Goal::Difficulty(fear) };
         let total = test.roll(dice)?;
         let passed = test.passes(total);
         dice.tell(|| Entry::new("fear_result", side, self.result(fear, passed)))?;
-        Ok(Some(Tested { total, passed }))
+        Ok(Some(TestResult { total, passed }))
     }
 
-    /// Says `why` it takes no test against `fear`.
-    pub fn excuse(&self, fear: i32, why: &str, side: &'static str, dice: &mut Dice) -> Step<()> {
+    /// Writes in the trail `why` it takes no test against `fear`.
+    pub fn skip_test(&self, fear: i32, why: &str, side: &'static str, dice: &mut Dice) -> Step<()> {
         dice.relies_on("fear");
         dice.tell(|| {
             let against = if fear > 0 { format!(" against FEAR {fear}") } else { String::new() };
@@ -80,7 +80,7 @@ impl Nerve {
         }
     }
 
-    /// The fighter once it has faced `fear`, if `routed` or not by it.
+    /// The fighter after meeting `fear`: either `routed`, or immune to that much FEAR from now on.
     pub fn after(&self, fear: i32, routed: bool) -> Fighter {
         let mut fighter = self.fighter.clone();
         if routed {

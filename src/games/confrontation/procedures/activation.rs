@@ -6,14 +6,13 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use utoipa::ToSchema;
 
-use super::actions::{Action, check_together};
-use super::cards::{CardsNeeded, DeckEntry, check_card};
-use super::centimetres::Centimetres;
-use super::charts::Charts;
-use super::fighter::{FIGHTER_LAYOUT, Fighter};
-use super::rating::Rating;
-use super::refusal::{REASONS, Refusal, Verdict};
 use crate::engine::{Column, Entry, Field, Flow, Procedure};
+use crate::games::confrontation::charts::Charts;
+use crate::games::confrontation::combat::action_checks::check_together;
+use crate::games::confrontation::combat::cards::{CardsNeeded, DeckEntry, check_card};
+use crate::games::confrontation::combat::characteristic::Characteristic;
+use crate::games::confrontation::combat::refusal::{REASONS, Refusal, Verdict};
+use crate::games::confrontation::fighter::{Action, Centimetres, FIGHTER_LAYOUT, Fighter};
 use crate::games::definition::Definition;
 use crate::games::side::Side;
 use crate::games::verdict::ALLOWED;
@@ -87,7 +86,7 @@ impl Plan {
         };
         let (fires, under_cover) = (actions.contains(&Action::Fire), actions.contains(&Action::MoveUnderCover));
         let added = fires.then_some(if reach.is_some() { MOVING_FIRE_DIFFICULTY } else { 0 });
-        let aim = fighter.aim.filter(|_| fires).map(|aim| Rating::aim(aim, fighter));
+        let aim = fighter.aim.filter(|_| fires).map(|aim| Characteristic::aim(aim, fighter));
         let names: Vec<String> = actions.iter().map(|&action| spaced(action)).collect();
         let sentences = [
             Some(format!("{who}: {}", if names.is_empty() { "no action".into() } else { names.join(", then ") })),

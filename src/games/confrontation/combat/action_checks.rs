@@ -1,64 +1,10 @@
-//! What a fighter may do when it is activated, and how far that takes it.
+//! Whether a fighter may take the actions that it declares.
 
-use serde::{Deserialize, Serialize};
-use utoipa::ToSchema;
-
-use super::centimetres::Centimetres;
-use super::charts::Charts;
-use super::fighter::Fighter;
 use super::refusal::{Refusal, Verdict};
-
-#[derive(Clone, Copy, PartialEq, Deserialize, Serialize, ToSchema, strum::IntoStaticStr)]
-#[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case")]
-pub enum Action {
-    MoveUnderCover,
-    Charge,
-    Engagement,
-    Walk,
-    Run,
-    Fire,
-    Mystic,
-}
-
-/// How far a move may go.
-#[derive(Clone, Copy)]
-pub struct Reach {
-    pub distance: Centimetres,
-    movement: Centimetres,
-    rate: &'static str,
-}
-
-impl std::fmt::Display for Reach {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "{} (MOV {}{})", self.distance, self.movement.0, self.rate)
-    }
-}
+use crate::games::confrontation::charts::Charts;
+use crate::games::confrontation::fighter::{Action, Fighter};
 
 impl Action {
-    pub fn is_move(self) -> bool {
-        !matches!(self, Self::Fire | Self::Mystic)
-    }
-
-    pub fn makes_contact(self) -> bool {
-        matches!(self, Self::Charge | Self::Engagement)
-    }
-
-    fn is_exclusive(self) -> bool {
-        self.makes_contact() || self == Self::MoveUnderCover
-    }
-
-    /// For a move only.
-    pub fn reach(self, movement: Centimetres, disengaged: bool) -> Reach {
-        let (times, rate) = match self {
-            Self::MoveUnderCover => (0.5, " ÷ 2"),
-            Self::Walk => (1.0, ""),
-            _ if disengaged => (1.0, ", not doubled after disengaging"),
-            _ => (2.0, " × 2"),
-        };
-        Reach { distance: Centimetres(movement.0 * times), movement, rate }
-    }
-
     /// Whether the fighter's state allows this action.
     pub fn check(self, fighter: &Fighter, charts: &Charts, verdict: &mut Verdict) {
         if fighter.is_engaged() {
@@ -77,7 +23,7 @@ impl Action {
             }
         }
         verdict.refuse_if(self == Self::Charge && fighter.this_round.disengaged, Refusal::Disengaged);
-        // A move into contact may have been resolved before the rest of its card.
+        // `charge-test` may already have resolved this fighter's move into contact, before its card is checked here.
         let after_moving_in = if self.is_move() { Refusal::AlreadyMoved } else { Refusal::ExclusiveAction };
         verdict.refuse_if(fighter.this_round.moved_in, after_moving_in);
         if verdict.rely_if(fighter.routed, "rout") {

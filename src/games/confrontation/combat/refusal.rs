@@ -69,12 +69,12 @@ pub enum Refusal {
     SeveralAgainstSeveral,
 }
 
-/// What checking an attempt found, before any die.
+/// Whether the rules allow an attempt, as decided before any die is rolled.
 #[derive(Default)]
 pub struct Verdict {
     refusals: Vec<Refusal>,
     /// Who breaks which rule, where there are several fighters.
-    culprits: Vec<(String, Vec<Refusal>)>,
+    by_fighter: Vec<(String, Vec<Refusal>)>,
     relied_on: Vec<&'static str>,
 }
 
@@ -91,23 +91,23 @@ impl Verdict {
         }
     }
 
-    /// Notes a rule that decides the answer.
+    /// Records a rule that decides the verdict, so that the answer can say if it is unconfirmed.
     pub fn rely(&mut self, rule: &'static str) {
         self.relied_on.push(rule);
     }
 
-    /// The same if it `applies`, which it passes on.
+    /// Records `rule` if it `applies`, and returns `applies`.
     pub fn rely_if(&mut self, applies: bool, rule: &'static str) -> bool {
         self.relied_on.extend(applies.then_some(rule));
         applies
     }
 
-    /// Takes in the verdict on one fighter of several.
+    /// Adds the verdict on one fighter of several.
     pub fn include(&mut self, who: &str, part: Self) {
         part.refusals.iter().for_each(|&refusal| self.refuse(refusal));
         self.relied_on.extend(&part.relied_on);
         if !part.allows() {
-            self.culprits.push((who.to_owned(), part.refusals));
+            self.by_fighter.push((who.to_owned(), part.refusals));
         }
     }
 
@@ -119,7 +119,7 @@ impl Verdict {
     pub fn judge<'r, 'a>(&self, flow: Flow<'r, 'a, ()>, side: &'static str) -> Flow<'r, 'a, ()> {
         let flow = flow.step(|(), dice| {
             self.relied_on.iter().for_each(|rule| dice.relies_on(rule));
-            self.culprits.iter().try_for_each(|(who, broken)| {
+            self.by_fighter.iter().try_for_each(|(who, broken)| {
                 dice.tell(|| Entry::new("forbidden", side, format!("{who}: {}", list(broken))))
             })
         });

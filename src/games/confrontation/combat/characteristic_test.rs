@@ -1,9 +1,9 @@
 //! The test behind every roll but damage: a d6 plus a characteristic, where a 1 fails and a 6 may be rolled on.
 
-use super::charts::Charts;
-use super::fighter::Fighter;
-use super::rating::Rating;
+use super::characteristic::Characteristic;
 use crate::engine::{Dice, Entry, Flow, Reading, Step, Tally, Target, d};
+use crate::games::confrontation::charts::Charts;
+use crate::games::confrontation::fighter::Fighter;
 use crate::words::count;
 
 /// `None` is an outright failure, which ranks below any total.
@@ -13,7 +13,8 @@ pub type Total = Option<i32>;
 pub enum Goal {
     /// A 6 is rolled on for as long as the total is short of this.
     Difficulty(i32),
-    /// No difficulty: a 6 is rolled on up to `limit` times, which its player may have `chosen`.
+    /// No difficulty: a 6 is rolled on up to `limit` times. `chosen` says that the limit is the player's, not the
+    /// ruleset's default.
     Highest { limit: i32, chosen: bool },
 }
 
@@ -29,7 +30,7 @@ pub struct Test<'a> {
     pub step: &'static str,
     pub side: &'static str,
     pub who: &'a str,
-    pub rating: Rating,
+    pub characteristic: Characteristic,
     pub dice: i32,
     pub goal: Goal,
 }
@@ -56,8 +57,8 @@ impl Test<'_> {
     }
 
     pub fn roll(&self, dice: &mut Dice) -> Step<Total> {
-        self.rating.rely(dice);
-        let (mut total, mut pool, mut rolled_on) = (self.rating.value(), self.dice, 0);
+        self.characteristic.rely(dice);
+        let (mut total, mut pool, mut rolled_on) = (self.characteristic.value(), self.dice, 0);
         loop {
             let six_goes_on = match self.goal {
                 Goal::Difficulty(difficulty) => total + 6 < difficulty,
@@ -101,14 +102,16 @@ impl Test<'_> {
     }
 
     fn entry(&self, total: i32, pool: i32, rolling_on: bool) -> Entry {
-        let Self { who, rating, .. } = self;
+        let Self { who, characteristic, .. } = self;
         let text = match self.goal {
             _ if rolling_on && pool == 1 => format!("{who} rolls on after the 6"),
             _ if rolling_on => format!("{who} rolls on after {pool} sixes, and keeps one"),
-            Goal::Highest { .. } => format!("{who} rolls {rating}"),
-            Goal::Difficulty(difficulty) if pool == 1 => format!("{who} tests {rating} at difficulty {difficulty}"),
+            Goal::Highest { .. } => format!("{who} rolls {characteristic}"),
+            Goal::Difficulty(difficulty) if pool == 1 => {
+                format!("{who} tests {characteristic} at difficulty {difficulty}")
+            }
             Goal::Difficulty(difficulty) => {
-                format!("{who} tests {rating} at difficulty {difficulty} with {}", count(pool, "die"))
+                format!("{who} tests {characteristic} at difficulty {difficulty} with {}", count(pool, "die"))
             }
         };
         let target = match self.goal {
@@ -116,7 +119,7 @@ impl Test<'_> {
             Goal::Difficulty(difficulty) if rolling_on => {
                 Some(Target::at_least("difficulty", difficulty).plus("total so far", -total))
             }
-            Goal::Difficulty(difficulty) => Some(rating.target(difficulty)),
+            Goal::Difficulty(difficulty) => Some(characteristic.target(difficulty)),
         };
         let target = target.map(|target| target.no_lower_than(2, "a 1 always fails"));
         Entry { target, ..Entry::new(self.step, self.side, text) }

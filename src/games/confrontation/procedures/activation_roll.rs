@@ -6,12 +6,12 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use utoipa::ToSchema;
 
-use super::characteristic_test::{Goal, Test, opposed, winner};
-use super::charts::Charts;
-use super::fighter::{FIGHTER_LAYOUT, Fighter};
-use super::rating::Rating;
-use super::refusal::{REASONS, Refusal, Verdict};
 use crate::engine::{Column, Entry, Field, Flow, Procedure};
+use crate::games::confrontation::charts::Charts;
+use crate::games::confrontation::combat::characteristic::Characteristic;
+use crate::games::confrontation::combat::characteristic_test::{Goal, Test, opposed, winner};
+use crate::games::confrontation::combat::refusal::{REASONS, Refusal, Verdict};
+use crate::games::confrontation::fighter::{FIGHTER_LAYOUT, Fighter};
 use crate::games::definition::Definition;
 use crate::games::side::Side;
 use crate::games::verdict::ALLOWED;
@@ -80,7 +80,7 @@ enum Player {
 
 pub struct ActivationRoll {
     input: ActivationRollInput,
-    rollers: [(String, Rating, Goal); 2],
+    rollers: [(String, Characteristic, Goal); 2],
     verdict: Verdict,
 }
 
@@ -121,7 +121,11 @@ impl Definition for ActivationRoll {
             [(0, &input.side_a, "/input/side_a"), (1, &input.side_b, "/input/side_b")].map(|(i, fighter, at)| {
                 verdict.refuse_if(!fighter.is_alive(), Refusal::Killed);
                 let discipline = findings.need(fighter.discipline, at, "discipline")?;
-                Some((fighter.called(NAMES[i]), Rating::plain("DIS", discipline), Goal::highest(fighter, charts)))
+                Some((
+                    fighter.called(NAMES[i]),
+                    Characteristic::plain("DIS", discipline),
+                    Goal::highest(fighter, charts),
+                ))
             });
         Some(Self { input: input.clone(), rollers: [a?, b?], verdict })
     }
@@ -148,8 +152,15 @@ impl Procedure for ActivationRoll {
     fn run(&self, flow: Flow<()>) {
         let flow = self.verdict.judge(flow, Player::SideA.into());
         let tests = [0, 1].map(|side| {
-            let (who, rating, goal) = &self.rollers[side];
-            Test { step: "tactical_roll", side: PLAYERS[side].into(), who, rating: *rating, dice: 1, goal: *goal }
+            let (who, characteristic, goal) = &self.rollers[side];
+            Test {
+                step: "tactical_roll",
+                side: PLAYERS[side].into(),
+                who,
+                characteristic: *characteristic,
+                dice: 1,
+                goal: *goal,
+            }
         });
         let order = |winner| self.input.cards.map(|cards| cards.order(self.first(winner)));
         let flow = if self.verdict.allows() {

@@ -1,15 +1,14 @@
-//! A characteristic with the modifiers that bear on it.
+//! A characteristic, such as ATT, with the modifiers that apply to it.
 
 use std::fmt;
 
-use super::charts::Charts;
-use super::fighter::Fighter;
-use super::wounds::Wound;
 use crate::engine::{Dice, Target};
+use crate::games::confrontation::charts::Charts;
+use crate::games::confrontation::fighter::{Fighter, Wound};
 
-/// It owns no text, since the solver makes one for each way that a fighter may be hurt.
+/// Cheap to copy, since the solver makes one for each wound that a fighter may have.
 #[derive(Clone, Copy)]
-pub struct Rating {
+pub struct Characteristic {
     name: &'static str,
     base: i32,
     wound: Wound,
@@ -18,10 +17,10 @@ pub struct Rating {
     outnumbering: i32,
 }
 
-impl Rating {
+impl Characteristic {
     const INITIATIVE: &str = "INI";
 
-    /// One that nothing modifies: COU, FEAR, DIS, or STR in a test.
+    /// A characteristic with no modifiers: COU, FEAR, DIS, or STR in a test.
     pub fn plain(name: &'static str, base: i32) -> Self {
         Self { name, base, wound: Wound::None, charge: 0, rout: 0, outnumbering: 0 }
     }
@@ -36,8 +35,8 @@ impl Rating {
     }
 
     pub fn initiative(base: i32, fighter: &Fighter, charts: &Charts) -> Self {
-        let rating = Self::combat(Self::INITIATIVE, base, fighter, charts);
-        if charts.wounds_lower_initiative { rating } else { rating.with_wound(Wound::None) }
+        let characteristic = Self::combat(Self::INITIATIVE, base, fighter, charts);
+        if charts.wounds_lower_initiative { characteristic } else { characteristic.with_wound(Wound::None) }
     }
 
     pub fn with_wound(self, wound: Wound) -> Self {
@@ -68,7 +67,7 @@ impl Rating {
         self.modifiers().fold(target, |target, (source, value)| target.plus(source, -value))
     }
 
-    /// Names the doubtful rules among its modifiers.
+    /// Records the rules behind its modifiers, so that the answer can say which are unconfirmed.
     pub fn rely(&self, dice: &mut Dice) {
         let rules = [
             (self.name == Self::INITIATIVE && self.wound != Wound::None, "wounds_lower_initiative"),
@@ -80,7 +79,7 @@ impl Rating {
 }
 
 /// "ATT 4", or "ATT 3 (4, -1 light wound)".
-impl fmt::Display for Rating {
+impl fmt::Display for Characteristic {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{} {}", self.name, self.value())?;
         let working: String = self.modifiers().map(|(source, value)| format!(", {value:+} {source}")).collect();

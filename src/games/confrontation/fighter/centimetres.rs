@@ -4,10 +4,10 @@ use std::borrow::Cow;
 use std::fmt;
 
 use serde::{Deserialize, Serialize, Serializer};
+use serde_json::Value;
 
 use crate::games::inches::write_distance;
 use crate::input::{measure, number};
-use serde_json::Value;
 
 const UNITS: [&str; 5] = ["cm", "centimetre", "centimetres", "centimeter", "centimeters"];
 
@@ -16,8 +16,9 @@ const UNITS: [&str; 5] = ["cm", "centimetre", "centimetres", "centimeter", "cent
 pub struct Centimetres(pub f64);
 
 impl Centimetres {
-    /// Readies a caller's distance for the reader, which knows no "cm" and would take `4"` for 4.
-    pub fn written(value: &Value) -> Cow<'_, Value> {
+    /// Strips "cm" from a distance, since the input reader does not know that unit. A distance in inches is made
+    /// unreadable, since the reader would otherwise take `4"` for 4 cm.
+    pub fn strip_unit(value: &Value) -> Cow<'_, Value> {
         let Some(text) = value.as_str().map(|text| text.trim().to_lowercase()) else { return Cow::Borrowed(value) };
         match UNITS.iter().find_map(|unit| text.strip_suffix(unit)).map(Value::from) {
             Some(bare) if number(&bare).is_some() => Cow::Owned(bare),

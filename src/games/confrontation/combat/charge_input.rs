@@ -3,17 +3,15 @@
 use std::borrow::Cow;
 
 use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
 use utoipa::ToSchema;
 
-use super::actions::{Action, Reach};
-use super::centimetres::Centimetres;
-use super::charts::Charts;
-use super::fear::{Nerve, highest_fear};
-use super::fighter::Fighter;
+use super::fear::{Morale, highest_fear};
 use super::refusal::{Refusal, Verdict};
+use crate::games::confrontation::charts::Charts;
+use crate::games::confrontation::fighter::{Action, Centimetres, Fighter, Reach};
 use crate::input::{Findings, Layout, Member, NoticeCode, pointer, same};
 use crate::words::{count, spaced};
-use serde_json::{Map, Value};
 
 #[derive(Deserialize, Serialize, ToSchema)]
 pub struct ChargeTestInput {
@@ -61,7 +59,7 @@ pub const MOVE_LAYOUT: Layout = Layout { title: "Move", members, line: None };
 
 fn members(object: &Map<String, Value>) -> Vec<Member<'_>> {
     let members = object.iter().map(|(key, value)| {
-        Member::new(key, if same(key, "distance") { Centimetres::written(value) } else { Cow::Borrowed(value) })
+        Member::new(key, if same(key, "distance") { Centimetres::strip_unit(value) } else { Cow::Borrowed(value) })
     });
     members.collect()
 }
@@ -69,7 +67,7 @@ fn members(object: &Map<String, Value>) -> Vec<Member<'_>> {
 #[derive(Clone, Copy)]
 pub struct Force {
     pub value: i32,
-    /// The size that gave it, unless the fighter has its own.
+    /// The size that the value comes from. `None` if the fighter gives its own `force`.
     pub size: Option<&'static str>,
 }
 
@@ -89,19 +87,19 @@ impl Force {
 }
 
 pub struct Charger {
-    pub nerve: Nerve,
+    pub morale: Morale,
     pub action: Action,
     pub distance: Centimetres,
     pub reach: Reach,
     pub targets: Vec<usize>,
-    /// The highest among its targets.
+    /// The highest FEAR among its targets.
     pub fear: i32,
-    /// An engagement has none.
+    /// `None` for an engagement, in which Force does not count.
     pub force: Option<Force>,
 }
 
-pub struct Charged {
-    pub nerve: Nerve,
+pub struct ChargeTarget {
+    pub morale: Morale,
     /// Absent unless someone charges it.
     pub force: Option<Force>,
 }
@@ -112,7 +110,7 @@ impl ChargeTestInput {
         charts: &Charts,
         verdict: &mut Verdict,
         findings: &mut Findings,
-    ) -> Option<(Vec<Charger>, Vec<Charged>)> {
+    ) -> Option<(Vec<Charger>, Vec<ChargeTarget>)> {
         self.check_places(findings)?;
         let chargers: Vec<_> = (0..self.moves.len()).map(|i| self.charger(i, charts, verdict, findings)).collect();
         let chargers: Vec<Charger> = chargers.into_iter().collect::<Option<_>>()?;
@@ -122,10 +120,10 @@ impl ChargeTestInput {
             if fighter.is_alive() && coming().next().is_none() {
                 findings.notice(NoticeCode::NotApplied, format!("{who} is among the `targets` of no move."));
             }
-            let fear = highest_fear(coming().map(|charger| &charger.nerve.fighter));
+            let fear = highest_fear(coming().map(|charger| &charger.morale.fighter));
             let charged = coming().any(|charger| charger.force.is_some());
             let force = charged.then(|| Force::of(fighter, &at, charts, findings)).flatten();
-            Charged { nerve: Nerve::check(fighter, who, fear, &at, findings), force }
+            ChargeTarget { morale: Morale::check(fighter, who, fear, &at, findings), force }
         };
         let targets = self.targets.iter().enumerate().map(target).collect();
         findings.passed((chargers, targets))
@@ -173,8 +171,8 @@ impl ChargeTestInput {
 
         let fear = highest_fear(enemies());
         let force = (action == Action::Charge).then(|| Force::of(fighter, &at, charts, findings)).flatten();
-        let nerve = Nerve::check(fighter, who, fear, &at, findings);
+        let morale = Morale::check(fighter, who, fear, &at, findings);
         let reach = action.reach(findings.need(fighter.movement, &at, "movement")?, fighter.this_round.disengaged);
-        Some(Charger { nerve, action, distance: declared.distance, reach, targets, fear, force })
+        Some(Charger { morale, action, distance: declared.distance, reach, targets, fear, force })
     }
 }

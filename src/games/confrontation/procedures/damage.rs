@@ -6,13 +6,13 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use utoipa::ToSchema;
 
-use super::blow::{Blow, Injury};
-use super::charts::Charts;
-use super::fighter::{FIGHTER_LAYOUT, Fighter};
-use super::rating::Rating;
-use super::refusal::{REASONS, Refusal, Verdict};
-use super::wounds::{Location, Wound};
 use crate::engine::{Column, Field, Flow, Procedure};
+use crate::games::confrontation::charts::Charts;
+use crate::games::confrontation::combat::characteristic::Characteristic;
+use crate::games::confrontation::combat::damage_roll::{DamageResult, DamageRoll};
+use crate::games::confrontation::combat::refusal::{REASONS, Refusal, Verdict};
+use crate::games::confrontation::fighter::{FIGHTER_LAYOUT, Fighter, Wound};
+use crate::games::confrontation::wound_chart::Location;
 use crate::games::definition::Definition;
 use crate::games::side::{ATTACKER_AND_DEFENDER, Side};
 use crate::games::verdict::ALLOWED;
@@ -35,7 +35,7 @@ pub struct DamageInput {
 
 pub struct Damage {
     names: [String; 2],
-    strength: Rating,
+    strength: Characteristic,
     resilience: i32,
     defender: Fighter,
     charts: Arc<Charts>,
@@ -77,7 +77,7 @@ impl Definition for Damage {
         verdict.refuse_if(!attacker.is_alive() || !defender.is_alive(), Refusal::Killed);
         Some(Self {
             names: [attacker.called("Attacker"), defender.called("Defender")],
-            strength: Rating::plain("STR", strength?).with_wound(attacker.wound),
+            strength: Characteristic::plain("STR", strength?).with_wound(attacker.wound),
             resilience: resilience?,
             defender: defender.clone(),
             charts: Arc::clone(charts),
@@ -90,17 +90,19 @@ impl Procedure for Damage {
     fn run(&self, flow: Flow<()>) {
         let ([striker, target], wound) = (&self.names, self.defender.wound);
         let (strength, resilience) = (self.strength, self.resilience);
-        let blow = Blow { side: "attacker", striker, strength, target, resilience, wound };
-        let now = |injury: &Injury| wound.and(injury.wound);
+        let damage_roll = DamageRoll { side: "attacker", striker, strength, target, resilience, wound };
+        let now = |rolled: &DamageResult| wound.and(rolled.wound);
         self.verdict
             .judge(flow, "attacker")
-            .step(|(), dice| if self.verdict.allows() { blow.roll(&self.charts, dice) } else { Ok(Injury::default()) })
-            .report(LOCATION, |injury| injury.location)
-            .report(DAMAGE, |injury| injury.damage)
-            .report(WOUND, |injury| injury.wound)
+            .step(|(), dice| {
+                if self.verdict.allows() { damage_roll.roll(&self.charts, dice) } else { Ok(DamageResult::default()) }
+            })
+            .report(LOCATION, |rolled| rolled.location)
+            .report(DAMAGE, |rolled| rolled.damage)
+            .report(WOUND, |rolled| rolled.wound)
             .report(DEFENDER_WOUND, now)
-            .report(KILLED, |injury| now(injury) == Wound::Killed)
-            .show(DEFENDER_AFTER, |injury| self.defender.with_wound(now(injury)))
-            .summarise(|injury, _| self.verdict.summary(|| format!("{target}: {}", now(injury).words())));
+            .report(KILLED, |rolled| now(rolled) == Wound::Killed)
+            .show(DEFENDER_AFTER, |rolled| self.defender.with_wound(now(rolled)))
+            .summarise(|rolled, _| self.verdict.summary(|| format!("{target}: {}", now(rolled).words())));
     }
 }

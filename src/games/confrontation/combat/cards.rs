@@ -3,9 +3,9 @@
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::charts::Charts;
-use super::fighter::{Fighter, Rank, label};
 use super::refusal::{Refusal, Verdict};
+use crate::games::confrontation::charts::Charts;
+use crate::games::confrontation::fighter::{Fighter, Rank, label};
 use crate::input::same;
 use crate::words::{count, nth};
 
@@ -61,16 +61,16 @@ pub fn check_card(fighters: &[Fighter], charts: &Charts, verdict: &mut Verdict) 
     verdict.refuse_if(troops().any(|a| troops().any(|b| differ(a, b))), Refusal::MixedProfiles);
 }
 
-/// Only what both fighters give can tell their profiles apart.
+/// Whether two fighters have different profiles. A value that either leaves out is not compared.
 fn differ(a: &Fighter, b: &Fighter) -> bool {
-    fn clash<T: PartialEq>(a: Option<T>, b: Option<T>) -> bool {
+    fn conflict<T: PartialEq>(a: Option<T>, b: Option<T>) -> bool {
         a.zip(b).is_some_and(|(a, b)| a != b)
     }
     let printed = |f: &Fighter| {
         [f.initiative, f.attack, f.strength, f.defence, f.resilience, f.aim, f.courage, f.fear, f.discipline]
     };
     a.profile.as_ref().zip(b.profile.as_ref()).is_some_and(|(a, b)| !same(a, b))
-        || clash(a.movement, b.movement)
-        || clash(a.size, b.size)
-        || printed(a).into_iter().zip(printed(b)).any(|(a, b)| clash(a, b))
+        || conflict(a.movement, b.movement)
+        || conflict(a.size, b.size)
+        || printed(a).into_iter().zip(printed(b)).any(|(a, b)| conflict(a, b))
 }

@@ -6,14 +6,12 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use utoipa::ToSchema;
 
-use super::actions::Action;
-use super::centimetres::Centimetres;
-use super::characteristic_test::{Goal, Test, Total};
-use super::charts::{Charts, DisengageDifficulty};
-use super::fighter::{FIGHTER_AFTER, FIGHTER_LAYOUT, Fighter};
-use super::rating::Rating;
-use super::refusal::{REASONS, Refusal, Verdict};
 use crate::engine::{Column, Dice, Entry, Field, Flow, Procedure, Step};
+use crate::games::confrontation::charts::{Charts, DisengageDifficulty};
+use crate::games::confrontation::combat::characteristic::Characteristic;
+use crate::games::confrontation::combat::characteristic_test::{Goal, Test, Total};
+use crate::games::confrontation::combat::refusal::{REASONS, Refusal, Verdict};
+use crate::games::confrontation::fighter::{Action, Centimetres, FIGHTER_AFTER, FIGHTER_LAYOUT, Fighter};
 use crate::games::definition::Definition;
 use crate::games::side::Side;
 use crate::games::verdict::ALLOWED;
@@ -55,7 +53,7 @@ pub struct Disengage {
     fighter: Fighter,
     enemies: Vec<Fighter>,
     in_contact: i32,
-    rating: Rating,
+    characteristic: Characteristic,
     chart: DisengageDifficulty,
     verdict: Verdict,
 }
@@ -104,11 +102,12 @@ impl Definition for Disengage {
         verdict.refuse_if(!free_edge, Refusal::NoFreeEdge);
         verdict.refuse_if(round.disengaged || round.defence_counter, Refusal::AlreadyTried);
         verdict.refuse_if(round.moved_in, Refusal::AlreadyMoved);
-        // Once its card is played it has no move left, and a pass would free it where it stands.
+        // A fighter whose card has been played cannot move again, so a pass would leave it disengaged without moving
+        // away.
         verdict.refuse_if(round.actions.is_some(), Refusal::AlreadyActivated);
-        let rating = match test {
+        let characteristic = match test {
             DisengageTest::Initiative => {
-                Rating::initiative(findings.need(fighter.initiative, AT, "initiative")?, fighter, charts)
+                Characteristic::initiative(findings.need(fighter.initiative, AT, "initiative")?, fighter, charts)
             }
             DisengageTest::Strength => {
                 let own = findings.need(fighter.size, AT, "size");
@@ -116,12 +115,12 @@ impl Definition for Disengage {
                     let size = findings.need(enemy.size, &pointer("/input/enemies", index), "size");
                     verdict.refuse_if(size >= own, Refusal::NotLargest);
                 }
-                Rating::plain("STR", findings.need(fighter.strength, AT, "strength")?)
+                Characteristic::plain("STR", findings.need(fighter.strength, AT, "strength")?)
             }
         };
         let (who, chart) = (fighter.called("Fighter"), charts.disengage_difficulty);
         let (fighter, enemies) = (fighter.clone(), enemies.clone());
-        findings.passed(Self { who, fighter, enemies, in_contact, rating, chart, verdict })
+        findings.passed(Self { who, fighter, enemies, in_contact, characteristic, chart, verdict })
     }
 }
 
@@ -141,7 +140,8 @@ impl Disengage {
             Entry::new("difficulty", SIDE, format!("The difficulty is {working} = {}", self.difficulty()))
         })?;
         let goal = Goal::Difficulty(self.difficulty());
-        let test = Test { step: "disengage", side: SIDE, who: &self.who, rating: self.rating, dice: 1, goal };
+        let test =
+            Test { step: "disengage", side: SIDE, who: &self.who, characteristic: self.characteristic, dice: 1, goal };
         let total = test.roll(dice)?;
         dice.tell(|| Entry::new("disengage_result", SIDE, self.result(test.passes(total))))?;
         Ok((total, test.passes(total)))

@@ -1,16 +1,13 @@
-//! The one shape of a fighter: its profile, what has happened to it, and its player's standing choices.
-
-use std::borrow::Cow;
+//! A fighter as the caller sends it: its profile, its state, and its player's standing choices.
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use utoipa::ToSchema;
 
-use super::actions::Action;
+use super::action::Action;
 use super::centimetres::Centimetres;
-use super::wounds::Wound;
+use super::wound::Wound;
 use crate::engine::Field;
-use crate::input::{Layout, Member, Spot, fold};
 use crate::words::nth;
 
 pub const FIGHTER_AFTER: Field<Fighter> = Field::object("fighter_after", "The fighter as it now stands.");
@@ -202,7 +199,7 @@ impl Fighter {
         }
     }
 
-    /// The dead are in contact with nobody.
+    /// The fighter with `wound`. A killed one is no longer in contact with any enemy.
     pub fn with_wound(&self, wound: Wound) -> Self {
         let enemies_in_contact = if wound == Wound::Killed { 0 } else { self.enemies_in_contact };
         Self { wound, enemies_in_contact, ..self.clone() }
@@ -212,27 +209,4 @@ impl Fighter {
         let wound = if self.wound == Wound::Stunned { Wound::None } else { self.wound };
         Self { wound, this_round: ThisRound::default(), ..self.clone() }
     }
-}
-
-pub const FIGHTER_LAYOUT: Layout = Layout { title: "Fighter", members, line: None };
-
-fn members(object: &Map<String, Value>) -> Vec<Member<'_>> {
-    let members = object.iter().map(|(key, value)| {
-        let folded = fold(key);
-        let is_a_distance = matches!(&*folded, "mov" | "movement");
-        let value = if is_a_distance { Centimetres::written(value) } else { Cow::Borrowed(value) };
-        let field = match &*folded {
-            "mov" => "movement",
-            "ini" | "int" => "initiative",
-            "att" => "attack",
-            "str" => "strength",
-            "def" => "defence",
-            "res" => "resilience",
-            "cou" => "courage",
-            "dis" => "discipline",
-            _ => return Member::new(key, value),
-        };
-        Member { written: Some(Spot::Key(key)), ..Member::new(field, value) }
-    });
-    members.collect()
 }

@@ -3,30 +3,31 @@
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
+use super::characteristic::Characteristic;
 use super::characteristic_test::Goal;
-use super::charts::Charts;
-use super::fighter::Fighter;
-use super::rating::Rating;
 use crate::engine::{Dice, Entry, Step};
+use crate::games::confrontation::charts::Charts;
+use crate::games::confrontation::fighter::Fighter;
 use crate::input::{Findings, NoticeCode};
 use crate::words::{count, pascal};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Deserialize, Serialize, ToSchema, strum::IntoStaticStr)]
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
-pub enum Side {
+#[schema(as = Side)]
+pub enum CombatSide {
     Attacker,
     Defender,
 }
 
-impl Side {
+impl CombatSide {
     pub const BOTH: [Self; 2] = [Self::Attacker, Self::Defender];
 
     pub fn name(self) -> &'static str {
         self.into()
     }
 
-    /// To one of its fighters in the request.
+    /// The JSON pointer to one of this side's fighters in the request.
     pub fn pointer(self, index: usize) -> String {
         format!("/input/{}s/{index}", self.name())
     }
@@ -37,23 +38,23 @@ impl Side {
 }
 
 pub struct Combatant {
-    pub side: Side,
+    pub side: CombatSide,
     /// Its place in its side's list.
     pub index: usize,
     pub who: String,
     pub fighter: Fighter,
-    /// How many it fights.
+    /// How many enemies it fights.
     pub enemies: i32,
-    pub attack: Rating,
-    pub defence: Rating,
-    pub strength: Rating,
+    pub attack: Characteristic,
+    pub defence: Characteristic,
+    pub strength: Characteristic,
     pub resilience: i32,
     pub goal: Goal,
 }
 
 impl Combatant {
     pub fn check(
-        side: Side,
+        side: CombatSide,
         index: usize,
         fighters: &[Fighter],
         enemies: i32,
@@ -81,15 +82,15 @@ impl Combatant {
             who,
             fighter: fighter.clone(),
             enemies,
-            attack: Rating::combat("ATT", attack?, fighter, charts),
-            defence: Rating::combat("DEF", defence?, fighter, charts),
-            strength: Rating::plain("STR", strength?),
+            attack: Characteristic::combat("ATT", attack?, fighter, charts),
+            defence: Characteristic::combat("DEF", defence?, fighter, charts),
+            strength: Characteristic::plain("STR", strength?),
             resilience: resilience?,
             goal: Goal::highest(fighter, charts),
         })
     }
 
-    /// Its attack dice and its defence dice.
+    /// Splits its combat dice, and gives the number in attack and the number in defence.
     pub fn split(&self, has_initiative: bool, charts: &Charts, dice: &mut Dice) -> Step<(u8, u8)> {
         let (all, tactics) = (1 + self.enemies, self.fighter.tactics);
         let chosen = tactics.attack_dice_without_initiative.filter(|_| !has_initiative).or(tactics.attack_dice);
@@ -103,16 +104,13 @@ impl Combatant {
         };
         dice.tell(|| {
             let pool = format!("{} fights {}, and so has {all} dice", self.who, self.enemies);
-            Entry::new(
-                "split",
-                self.side.name(),
-                format!("{pool}: {attack} in attack, {} in defence{why}", all - attack),
-            )
+            let text = format!("{pool}: {attack} in attack, {} in defence{why}", all - attack);
+            Entry::new("split", self.side.name(), text)
         })?;
         Ok((attack as u8, (all - attack) as u8))
     }
 
-    /// The dice that meet one attack, of those `left`.
+    /// How many of the defence dice that it has `left` it commits against one attack.
     pub fn defence_dice(&self, left: u8, charts: &Charts) -> u8 {
         left.min(self.fighter.tactics.dice_per_defence.unwrap_or(charts.dice_per_defence) as u8)
     }

@@ -1,0 +1,13 @@
+//! The input: a fighter's profile and state, the values that they are made of, and the card's way of writing them.
+
+mod action;
+mod centimetres;
+mod layout;
+mod profile;
+mod wound;
+
+pub use action::{Action, Reach};
+pub use centimetres::Centimetres;
+pub use layout::FIGHTER_LAYOUT;
+pub use profile::{FIGHTER_AFTER, Fighter, MOST_FORCE, MOST_IN_CONTACT, Rank, Size, label};
+pub use wound::Wound;
