@@ -10,7 +10,8 @@ import { prose } from "./words.js";
 
 /**
  * Drops the defaults that the service filled in. One that follows from another field, as the engaged stands do from the
- * stands, would be wrong once that field is changed.
+ * stands, would be wrong once that field is changed. A field is such a default if the service gives the same unit
+ * without it.
  * @param {JsonObject} unit
  * @param {Field} field
  * @param {Model} model
@@ -18,11 +19,9 @@ import { prose } from "./words.js";
 async function withoutDefaults(unit, { path, shape }, model) {
   let kept = unit;
   for (const [key, value] of Object.entries(unit)) {
-    const schema = shape.properties?.[key];
     const shorter = without(kept, key);
-    const plain = same(value, schema?.default ?? []);
-    const derived = /by default/i.test(schema?.description ?? "");
-    if (plain || (derived && same((await model.understand(path, shorter)).value, unit))) kept = shorter;
+    const plain = same(value, shape.properties?.[key]?.default ?? []);
+    if (plain || same((await model.understand(path, shorter)).value, unit)) kept = shorter;
   }
   return kept;
 }
