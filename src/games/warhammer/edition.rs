@@ -6,13 +6,11 @@ use serde::Deserialize;
 use strum::VariantNames;
 use utoipa::ToSchema;
 
-use super::break_test::BreakReroll;
-use super::leadership::Purpose;
-use super::reaction::Reaction;
-use super::roll::{Keep, Third};
-use super::rule_table::Rule;
-use super::troops::{TroopType, Troops};
 use crate::games::definition::Charts;
+use crate::games::warhammer::terms::morale::{BreakReroll, Purpose};
+use crate::games::warhammer::terms::reaction::Reaction;
+use crate::games::warhammer::terms::rule_table::Rule;
+use crate::games::warhammer::terms::troop_type::{TroopType, Troops};
 use crate::input::{Findings, pointer, suggest};
 use crate::words::quote;
 
@@ -114,6 +112,30 @@ pub struct Edition {
 
     pub overrun_needs_charge: bool,
     pub declining_overrun_needs_test: bool,
+}
+
+/// What counts of two dice.
+#[derive(Clone, Copy, PartialEq, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Keep {
+    Sum,
+    Higher,
+    Lower,
+}
+
+/// What a third die does.
+#[derive(Clone, Copy, PartialEq, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Third {
+    DropsLowest,
+    DropsHighest,
+    IsAdded,
+}
+
+impl Third {
+    pub fn is_a_choice(self) -> bool {
+        self == Self::IsAdded
+    }
 }
 
 /// A part of a unit's models.

@@ -1,39 +1,14 @@
 //! Warhammer. What differs between 8th edition and The Old World is in [`edition::Edition`].
+//!
+//! Imports run one way: `procedures`, `combat`, `unit`, `edition`, `terms`.
 
-mod amount;
-mod attacks;
-mod break_test;
-mod charge;
-mod charge_reaction;
-mod charge_test;
-mod checked;
-mod clash;
-mod clash_input;
-mod damage;
+mod combat;
 mod edition;
-mod fight;
-mod group;
-mod kit;
-mod leadership;
-mod morale_check;
-mod overrun;
-mod panic;
-mod pursuit;
-mod reaction;
-mod reaction_input;
-mod refusal;
-mod roll;
-mod rule_table;
-mod saves;
-mod score;
-mod shooting;
-mod special_rules;
-mod strike;
-mod to_hit;
-mod to_wound;
-mod troops;
+mod procedures;
+mod terms;
 mod unit;
 
+use self::procedures::{charge_reaction, charge_test, clash, morale_check, overrun, pursuit};
 use super::{Game, Resolution};
 
 pub fn game() -> Game {
@@ -46,6 +21,6 @@ pub fn game() -> Game {
         Resolution::of::<overrun::Overrun>(),
     ];
     Game::new::<edition::Edition>("warhammer", 1, resolutions)
-        .with_special_rules(rule_table::catalogue())
-        .with_failures(&["miss", "fail", "unsaved", "falls_short", "breaks"])
+        .with_special_rules(terms::rule_table::catalogue())
+        .with_failures(&["miss", "fail", "unsaved", "lost", "falls_short", "breaks"])
 }

@@ -1,0 +1,130 @@
+//! A unit that has wiped out its enemy runs straight on.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+use utoipa::ToSchema;
+
+use crate::engine::{Column, Dice, Entry, Field, Flow, Procedure, Reading, Step, Target};
+use crate::games::definition::Definition;
+use crate::games::inches::Inches;
+use crate::games::side::Side;
+use crate::games::verdict::{ALLOWED, among, judge, reasons, refusal};
+use crate::games::warhammer::combat::charge_roll::ChargeMove;
+use crate::games::warhammer::combat::leadership_test::restrain;
+use crate::games::warhammer::combat::refusal::Refusal;
+use crate::games::warhammer::combat::two_dice::{Rolled, TwoDice};
+use crate::games::warhammer::edition::{Edition, Keep};
+use crate::games::warhammer::unit::checked::CheckedUnit;
+use crate::games::warhammer::unit::profile::Unit;
+use crate::input::Findings;
+
+const OVERRAN: Field<bool> = Field::scalar("overran", "Whether the unit overruns.");
+const MOVED: Field<Inches> = Field::scalar("moved", "The inches that it moves.");
+const CHARGES: Field<bool> = Field::scalar("charges", "Whether it reaches the fresh enemy, and so has charged it.");
+const UNIT_AFTER: Field<Unit> = Field::object("unit_after", "The unit as it now stands.");
+
+#[derive(Deserialize, Serialize, ToSchema)]
+pub struct OverrunInput {
+    /// The winner, as the clash left it.
+    unit: Unit,
+    /// Whether its enemy was wiped out in the fight, before any break test.
+    #[schema(default = true)]
+    wiped_out_enemy: bool,
+    /// Inches to a fresh enemy straight ahead, if there is one.
+    #[schema(value_type = Option<f64>, minimum = 0, maximum = 1000)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    distance: Option<Inches>,
+    /// Whether it would rather stay.
+    #[schema(default = false)]
+    restrain: bool,
+}
+
+pub struct Overrun {
+    unit: CheckedUnit,
+    distance: Option<Inches>,
+    restrain: bool,
+    refusals: Vec<Refusal>,
+}
+
+impl Definition for Overrun {
+    type Charts = Edition;
+    type Input = OverrunInput;
+
+    const NAME: &str = "overrun";
+    const SUMMARY: &str = "A unit that has wiped out its enemy runs on, perhaps into another";
+    const OUTCOME: &[Column] =
+        &[ALLOWED.column, reasons::<Refusal>().column, OVERRAN.column, MOVED.column, CHARGES.column, UNIT_AFTER.column];
+    const SIDES: &[Side] = &[Side::acting("unit")];
+    const HEADLINE: &[&str] = &["charges", "moved"];
+
+    fn example() -> Value {
+        json!({"unit": {"charged": true, "swiftstride": true}, "distance": 8})
+    }
+
+    fn check(input: &mut OverrunInput, edition: &Arc<Edition>, findings: &mut Findings) -> Option<Self> {
+        let unit = input.unit.check("unit", "/input/unit", edition, findings);
+        if input.restrain && edition.declining_overrun_needs_test {
+            unit.need_leadership(findings);
+        }
+        let refusals = among([
+            (input.unit.is_destroyed(), Refusal::Destroyed),
+            (input.unit.fleeing, Refusal::Fleeing),
+            (!input.wiped_out_enemy || input.unit.in_combat, Refusal::EnemyRemains),
+            (edition.overrun_needs_charge && !input.unit.charged, Refusal::NotCharged),
+        ]);
+        Some(Self { unit, distance: input.distance, restrain: input.restrain, refusals })
+    }
+}
+
+impl Overrun {
+    fn stays(&self, dice: &mut Dice) -> Step<bool> {
+        match self.restrain {
+            _ if !self.refusals.is_empty() => Ok(true),
+            true if self.unit.edition.declining_overrun_needs_test => restrain(&self.unit, dice),
+            true => dice.tell(|| Entry::new("restraint", self.unit.side, "It may stay with no test")).map(|()| true),
+            false => Ok(false),
+        }
+    }
+
+    fn roll(&self, dice: &mut Dice) -> Step<ChargeMove> {
+        let (roll, side) = (TwoDice::to_move(&self.unit, Keep::Sum), self.unit.side);
+        let Some(distance) = self.distance else {
+            let inches = roll.inches(dice, || Entry::new("overrun", side, "It overruns"))?;
+            return Ok(ChargeMove { reached: false, moved: Inches(inches.into()) });
+        };
+        let target = Target::at_least("whole inches to cover", distance.0.ceil() as i32);
+        let read = |Rolled { total, .. }| {
+            let reached = target.passes(total);
+            let moved = if reached { distance } else { Inches(total.into()) };
+            Reading::test(reached, "reaches", "falls_short").with(ChargeMove { reached, moved })
+        };
+        let subject = || format!("To reach an enemy {distance} ahead, the overrun needs");
+        roll.throw(dice, read, |_| None, || Entry::against("overrun", side, subject(), &target))
+    }
+}
+
+impl Procedure for Overrun {
+    fn run(&self, flow: Flow<()>) {
+        let (allowed, before) = (self.refusals.is_empty(), &self.unit.profile);
+        judge(flow, self.unit.side, &self.refusals)
+            .step(|(), dice| self.stays(dice))
+            .step(|&stays, dice| if stays { Ok(None) } else { self.roll(dice).map(Some) })
+            .report(OVERRAN, Option::is_some)
+            .report(MOVED, |overrun| overrun.unwrap_or_default().moved)
+            .report(CHARGES, |overrun| overrun.unwrap_or_default().reached)
+            .show(
+                UNIT_AFTER,
+                |overrun| if allowed { overrun.unwrap_or_default().after(before) } else { before.clone() },
+            )
+            .summarise(|overrun, _| match overrun {
+                _ if !allowed => refusal(&self.refusals),
+                None => "The unit stays where it is".into(),
+                Some(ChargeMove { reached: true, moved }) => {
+                    format!("The unit overruns {moved} and charges a fresh enemy")
+                }
+                Some(ChargeMove { moved, .. }) => format!("The unit overruns {moved}"),
+            });
+    }
+}

@@ -1,0 +1,55 @@
+//! The kinds of Leadership test, their causes and their results.
+
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+/// What a test is for. `leadership` is any test that is none of the others.
+#[derive(Clone, Copy, PartialEq, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Purpose {
+    Leadership,
+    Fear,
+    Terror,
+    Break,
+    Panic,
+    Rally,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash, Deserialize, Serialize, ToSchema, strum::IntoStaticStr)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum MoraleResult {
+    #[default]
+    NoTest,
+    Passes,
+    Fails,
+    Holds,
+    GivesGround,
+    FallsBack,
+    Breaks,
+    Flees,
+    Rallies,
+    WipedOut,
+}
+
+/// `fear` and `terror` cause a Leadership test, and the rest a panic test.
+#[derive(Clone, Copy, PartialEq, Deserialize, Serialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Cause {
+    HeavyCasualties,
+    FriendDestroyed,
+    FriendBroke,
+    FriendFellBack,
+    FledThrough,
+    Fear,
+    Terror,
+}
+
+/// The best result that a battle standard re-rolls.
+#[derive(Clone, Copy, PartialEq, Deserialize, Serialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum BreakReroll {
+    Never,
+    Breaks,
+    FallsBack,
+}

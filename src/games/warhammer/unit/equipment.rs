@@ -1,0 +1,73 @@
+//! A unit's weapons and armour, and its mounts or crew.
+
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+/// A hand weapon can parry with a shield, and a spear adds a rank.
+#[derive(Clone, Copy, PartialEq, Deserialize, Serialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Weapon {
+    #[serde(rename = "hand_weapon")]
+    Hand,
+    Spear,
+    Other,
+}
+
+#[derive(Clone, Copy, PartialEq, Deserialize, Serialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Armour {
+    None,
+    Light,
+    Heavy,
+}
+
+/// Its shots also have the unit's Poisoned Attacks, Flaming Attacks, Quick to Fire and Quick Shot.
+#[derive(Clone, Deserialize, Serialize, ToSchema)]
+pub struct MissileWeapon {
+    #[schema(max_length = 200)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub name: Option<String>,
+    /// In inches.
+    #[schema(minimum = 1, maximum = 200)]
+    pub range: i32,
+    #[schema(minimum = 0, maximum = 10)]
+    pub strength: i32,
+    /// The weapon's armour piercing, where Strength does not pierce. -1 and 1 mean the same.
+    #[schema(minimum = -6, maximum = 6)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub ap: Option<i32>,
+    /// For each model.
+    #[schema(minimum = 1, maximum = 20, default = 1)]
+    pub shots: i32,
+    /// Those that act on shots, such as `Armour Piercing`.
+    #[schema(max_items = 20)]
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub special_rules: Vec<String>,
+}
+
+/// A mount or crew. It strikes from each model in contact, with only its own special rules.
+#[derive(Clone, Deserialize, Serialize, ToSchema)]
+pub struct SplitProfile {
+    #[schema(max_length = 200)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub name: Option<String>,
+    /// How many each model has.
+    #[schema(minimum = 1, maximum = 10, default = 1)]
+    pub count: i32,
+    #[schema(minimum = 0, maximum = 10)]
+    pub weapon_skill: i32,
+    #[schema(minimum = 0, maximum = 10)]
+    pub strength: i32,
+    #[schema(minimum = 0, maximum = 10)]
+    pub initiative: i32,
+    #[schema(minimum = 0, maximum = 20)]
+    pub attacks: i32,
+    /// The weapon's armour piercing, where Strength does not pierce. -1 and 1 mean the same.
+    #[schema(minimum = -6, maximum = 6)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub ap: Option<i32>,
+    /// Those that act on attacks, such as `Impact Hits (1)`.
+    #[schema(max_items = 20)]
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub special_rules: Vec<String>,
+}
