@@ -1,21 +1,13 @@
-//! Clash of Armor. It rolls only d10s, and wants them low. Its charts are not public: see [`charts`].
+//! Clash of Armor. It rolls only d10s, and a low roll is usually best. Its charts are not public: see [`charts`].
+//!
+//! Imports run one way: `procedures`, `combat`, `input`, `charts`.
 
-mod activation_input;
-mod activation_roll;
 mod charts;
-mod clash;
-mod close_assault;
-mod element;
-mod fire;
-mod formation_morale;
-mod morale_check;
-mod overrun;
-mod rally;
-mod recovery;
-mod shot;
-mod stand;
-mod vehicle_melee;
+mod combat;
+mod input;
+mod procedures;
 
+use self::procedures::{activation_roll, clash, fire, formation_morale, morale_check, overrun, rally, recovery};
 use super::{Game, Resolution};
 
 pub fn game() -> Game {

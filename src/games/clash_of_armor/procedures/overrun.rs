@@ -6,10 +6,10 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use utoipa::ToSchema;
 
-use super::charts::{Charts, OverrunChart};
-use super::shot::Firepower;
-use super::stand::{Armament, DEFENDERS_AFTER, Stand, target_of};
 use crate::engine::{Column, Dice, Entry, Field, Flow, Log, Procedure, Step};
+use crate::games::clash_of_armor::charts::{Charts, OverrunChart};
+use crate::games::clash_of_armor::combat::fire_table::Firepower;
+use crate::games::clash_of_armor::input::stand::{Armament, DEFENDERS_AFTER, Stand, target_of};
 use crate::games::definition::Definition;
 use crate::games::side::Side;
 use crate::input::{Findings, pointer};
@@ -41,12 +41,12 @@ pub struct Overrun {
 struct Vehicle {
     value: i32,
     /// The armament and the points for movement, where the chart gave the value.
-    charted: Option<(Armament, i32)>,
+    from_chart: Option<(Armament, i32)>,
     firepower: Firepower,
 }
 
 /// What one vehicle did to its defender.
-struct Blow {
+struct AttackResult {
     defender: usize,
     hits: i32,
     suppressed: bool,
@@ -91,7 +91,7 @@ impl Definition for Overrun {
 impl Vehicle {
     fn check(stand: &Stand, charts: &Charts, at: &str, findings: &mut Findings) -> Option<Self> {
         let OverrunChart { gun, machine_gun, flame, inches_per_point, most_from_movement } = charts.overrun_chart;
-        let (value, charted) = match (stand.combat_value, stand.armament) {
+        let (value, from_chart) = match (stand.combat_value, stand.armament) {
             (Some(value), _) => (value, None),
             (None, Some(armament)) => {
                 let inches = findings.need(stand.movement_spent, at, "movement_spent")?;
@@ -111,20 +111,20 @@ impl Vehicle {
                 return None;
             }
         };
-        Some(Self { value, charted, firepower: Firepower::check(value, &charts.fire_results_table, at, findings)? })
+        Some(Self { value, from_chart, firepower: Firepower::check(value, &charts.fire_results_table, at, findings)? })
     }
 }
 
 impl Overrun {
-    fn attack(&self, index: usize, dice: &mut Dice) -> Step<Blow> {
+    fn attack(&self, index: usize, dice: &mut Dice) -> Step<AttackResult> {
         let (vehicle, defender) = (&self.vehicles[index], target_of(index, self.defenders.len()));
         let casualty = self.casualty_values[defender];
         dice.relies_on("suppression_chart");
-        if vehicle.charted.is_some() {
+        if vehicle.from_chart.is_some() {
             dice.relies_on("overrun_chart");
         }
-        let opening = || {
-            let how = vehicle.charted.map(|(armament, speed)| {
+        let describe = || {
+            let how = vehicle.from_chart.map(|(armament, speed)| {
                 format!(" ({} {}, +{speed} for movement)", spaced(armament), vehicle.value - speed)
             });
             let (attacker, defender, value) = (nth(index), nth(defender), vehicle.value);
@@ -132,27 +132,27 @@ impl Overrun {
             format!("The {attacker} attacker overruns the {defender} defender with combat value {value}{how}")
         };
         let hits = |effect| effect / casualty;
-        let effect = vehicle.firepower.roll(SIDE, hits, opening, dice)?;
+        let effect = vehicle.firepower.roll(SIDE, hits, describe, dice)?;
         let least = self.charts.suppression_chart.threshold(casualty);
-        let blow = Blow { defender, hits: hits(effect), suppressed: effect >= least };
+        let result = AttackResult { defender, hits: hits(effect), suppressed: effect >= least };
         dice.tell(|| {
             let (hits, state) =
-                (count(blow.hits, "hit"), if blow.suppressed { "Suppressed" } else { "Not suppressed" });
+                (count(result.hits, "hit"), if result.suppressed { "Suppressed" } else { "Not suppressed" });
             Entry::new(
                 "hits",
                 SIDE,
                 format!("Effect {effect} ÷ casualty value {casualty}: {hits}. {state} (that takes effect {least})"),
             )
         })?;
-        Ok(blow)
+        Ok(result)
     }
 
     /// The hits on each defender, and whether it was suppressed.
-    fn by_defender(&self, blows: &Log<Blow>) -> impl Iterator<Item = (i32, bool)> {
+    fn by_defender(&self, log: &Log<AttackResult>) -> impl Iterator<Item = (i32, bool)> {
         let mut totals = vec![(0, false); self.defenders.len()];
-        for blow in blows.entries().iter() {
-            totals[blow.defender].0 += blow.hits;
-            totals[blow.defender].1 |= blow.suppressed;
+        for result in log.entries().iter() {
+            totals[result.defender].0 += result.hits;
+            totals[result.defender].1 |= result.suppressed;
         }
         totals.into_iter()
     }
@@ -160,20 +160,20 @@ impl Overrun {
 
 impl Procedure for Overrun {
     fn run(&self, flow: Flow<()>) {
-        let blows = Log::new();
+        let log = Log::new();
         let mut flow = flow.map(|()| 0);
         for index in 0..self.vehicles.len() {
             flow = flow.step(|total, dice| {
-                let blow = self.attack(index, dice)?;
-                let total = total + blow.hits;
-                dice.log(&blows, || blow);
+                let result = self.attack(index, dice)?;
+                let total = total + result.hits;
+                dice.log(&log, || result);
                 Ok(total)
             });
         }
-        let results = || self.by_defender(&blows);
+        let results = || self.by_defender(&log);
         let after = |(stand, (hits, suppressed)): (&Stand, _)| Stand {
             suppressed: stand.suppressed || suppressed,
-            ..stand.hit(hits)
+            ..stand.with_added_hits(hits)
         };
         flow.report(HITS, |&hits| hits)
             .show(DEFENDER_HITS, |_| results().map(|(hits, _)| hits).collect::<Vec<_>>())

@@ -3,10 +3,11 @@
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::charts::Charts;
-use super::shot::{Firepower, Penetration, Plate};
-use super::stand::{ATTACKERS_AFTER, DEFENDERS_AFTER, Stand, target_of};
+use super::fire_table::Firepower;
+use super::penetration::{Armour, Penetration};
 use crate::engine::{Entry, Field, Flow, Procedure};
+use crate::games::clash_of_armor::charts::Charts;
+use crate::games::clash_of_armor::input::stand::{ATTACKERS_AFTER, DEFENDERS_AFTER, Stand, target_of};
 use crate::input::{Findings, pointer};
 use crate::words::{count, list, nth, spaced};
 
@@ -39,11 +40,12 @@ struct Vehicle {
     firepower: Firepower,
     penetration: i32,
     casualty_value: i32,
-    /// Firers choose their angle, so they meet the thinner armour.
+    /// The thinner of its front and side armour, since firers choose their angle.
     armour: i32,
 }
 
-/// The hits on each stand of a side, four bits each: the solver holds a great many of these.
+/// The hits on each stand of a side, packed four bits to a stand. The solver holds a great many of these, and its
+/// budget counts their size.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 struct Hits([u64; 2]);
 
@@ -109,12 +111,12 @@ impl VehicleMelee {
     fn shot<'r, 'a>(&self, side: usize, firer: usize, target: usize, flow: Flow<'r, 'a, ()>) -> Flow<'r, 'a, i32> {
         let (own, enemy) = (&self.sides[side][firer], &self.sides[1 - side][target]);
         let hits = |effect| effect / enemy.casualty_value;
-        let opening = || {
+        let describe = || {
             let (firer, target) = (nth(firer), nth(target));
             format!("The {}'s {firer} stand fires at the enemy's {target}, fire value {}", SIDES[side], own.fire_value)
         };
         let potential = flow.step(|(), dice| {
-            let effect = own.firepower.roll(SIDES[side], hits, opening, dice)?;
+            let effect = own.firepower.roll(SIDES[side], hits, describe, dice)?;
             let text = || {
                 format!(
                     "Effect {effect} ÷ casualty value {}: {}",
@@ -125,7 +127,7 @@ impl VehicleMelee {
             dice.tell(|| Entry::new("hits", SIDES[side], text()))?;
             Ok(hits(effect))
         });
-        let (plate, exceptions) = (Plate::One("its thinner", enemy.armour), &enemy.stand.armour_exceptions[..]);
+        let (plate, exceptions) = (Armour::One("its thinner", enemy.armour), &enemy.stand.armour_exceptions[..]);
         let scored = Penetration { side: SIDES[side], value: own.penetration, plate, exceptions }.resolve(potential);
         scored.map(|&hits| hits.min(self.hits_to_remove))
     }

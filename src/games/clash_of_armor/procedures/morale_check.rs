@@ -6,9 +6,9 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use utoipa::ToSchema;
 
-use super::charts::Charts;
-use super::element::{ELEMENT_AFTER, Element, SIDE, Status};
 use crate::engine::{Column, Dice, Entry, Field, Flow, Procedure, Reading, Step, Target, d};
+use crate::games::clash_of_armor::charts::Charts;
+use crate::games::clash_of_armor::input::element::{ELEMENT_AFTER, Element, SIDE, Status};
 use crate::games::definition::Definition;
 use crate::games::side::Side;
 use crate::input::Findings;
@@ -98,8 +98,8 @@ impl Procedure for MoraleCheck {
             .report(FATIGUE_GAINED, |_| fatigue)
             .show(ELEMENT_AFTER, |result| match result {
                 MoraleResult::Holds => element.clone(),
-                MoraleResult::Broken => element.with_status(Status::Broken).tired_by(fatigue),
-                MoraleResult::Routed => element.with_status(Status::Eliminated).tired_by(fatigue),
+                MoraleResult::Broken => element.with_status(Status::Broken).with_added_fatigue(fatigue),
+                MoraleResult::Routed => element.with_status(Status::Eliminated).with_added_fatigue(fatigue),
             })
             .summarise(|result, _| match result {
                 MoraleResult::Holds => "The element holds".into(),

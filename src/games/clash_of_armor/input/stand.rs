@@ -4,8 +4,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use utoipa::ToSchema;
 
-use super::element::MOST;
-use super::shot::ArmourException;
+use super::element::MAX_HITS_OR_FATIGUE;
 use crate::engine::Field;
 use crate::games::inches::Inches;
 
@@ -82,13 +81,23 @@ pub enum Armament {
     Flame,
 }
 
+/// A weak spot: on this roll the vehicle has this armour.
+#[derive(Clone, Copy, Deserialize, Serialize, ToSchema)]
+pub struct ArmourException {
+    #[schema(minimum = 1, maximum = 10)]
+    pub roll: i32,
+    #[schema(minimum = 0, maximum = 1000)]
+    pub armour: i32,
+}
+
 impl Stand {
-    pub fn hit(&self, hits: i32) -> Self {
-        Self { hits: (self.hits + hits).min(MOST), ..self.clone() }
+    pub fn with_added_hits(&self, hits: i32) -> Self {
+        Self { hits: (self.hits + hits).min(MAX_HITS_OR_FATIGUE), ..self.clone() }
     }
 }
 
-/// No two stands gang up while another target is free, so they take the targets in turn.
+/// The index of the stand that an attacker fights. No two may share a target while another is free, so they take the
+/// targets in turn.
 pub fn target_of(attacker: usize, targets: usize) -> usize {
     attacker % targets
 }

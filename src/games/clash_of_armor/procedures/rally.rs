@@ -6,9 +6,9 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use utoipa::ToSchema;
 
-use super::charts::Charts;
-use super::element::{Element, SIDE, Status};
 use crate::engine::{Column, Entry, Field, Flow, Log, Procedure, Reading, Target, d};
+use crate::games::clash_of_armor::charts::Charts;
+use crate::games::clash_of_armor::input::element::{Element, SIDE, Status};
 use crate::games::definition::Definition;
 use crate::games::side::Side;
 use crate::games::verdict::{ALLOWED, among, judge, reasons, refusal};

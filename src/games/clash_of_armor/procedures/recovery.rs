@@ -6,9 +6,9 @@ use serde::Serialize;
 use serde_json::{Value, json};
 use utoipa::ToSchema;
 
-use super::charts::{Charts, RecoveryChart};
-use super::element::{ELEMENT_AFTER, Element, SIDE};
 use crate::engine::{Column, Dice, Entry, Field, Flow, Procedure, Reading, Step, Target, d};
+use crate::games::clash_of_armor::charts::{Charts, RecoveryChart};
+use crate::games::clash_of_armor::input::element::{ELEMENT_AFTER, Element, SIDE};
 use crate::games::definition::Definition;
 use crate::games::side::Side;
 use crate::input::Findings;

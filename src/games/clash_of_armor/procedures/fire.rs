@@ -6,9 +6,11 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use utoipa::ToSchema;
 
-use super::charts::Charts;
-use super::shot::{ArmourException, Firepower, Penetration, Plate};
 use crate::engine::{Column, Entry, Field, Flow, Procedure, Target};
+use crate::games::clash_of_armor::charts::Charts;
+use crate::games::clash_of_armor::combat::fire_table::Firepower;
+use crate::games::clash_of_armor::combat::penetration::{Armour, Penetration};
+use crate::games::clash_of_armor::input::stand::ArmourException;
 use crate::games::definition::Definition;
 use crate::games::side::Side;
 use crate::input::{Findings, NoticeCode};
@@ -75,8 +77,8 @@ pub struct Fire {
     charts: Arc<Charts>,
     firepower: Firepower,
     casualty: Target,
-    /// For anti-armour fire: the final penetration, and what it meets.
-    armour: Option<(i32, Plate)>,
+    /// For anti-armour fire: the final penetration, and the armour that it must get through.
+    armour: Option<(i32, Armour)>,
 }
 
 impl Definition for Fire {
@@ -115,10 +117,10 @@ impl Definition for Fire {
             let [penetration, front, side] = values.map(|(value, field)| findings.need(value, "/input", field));
             let (penetration, front, side, chart) = (penetration?, front?, side?, charts.quarter_chart);
             armour = Some(match input.aspect {
-                Aspect::Front => (penetration, Plate::One("front", front)),
-                Aspect::Side => (penetration, Plate::One("side", side)),
+                Aspect::Front => (penetration, Armour::One("front", front)),
+                Aspect::Side => (penetration, Armour::One("side", side)),
                 Aspect::FrontQuarter => {
-                    (penetration * chart.penetration_percent / 100, Plate::Quarter { front, side, chart })
+                    (penetration * chart.penetration_percent / 100, Armour::Quarter { front, side, chart })
                 }
             });
         } else if input.penetration.or(input.front_armour).or(input.side_armour).is_some() {
@@ -150,7 +152,7 @@ impl Fire {
         self.suppresses() && effect >= self.charts.suppression_chart.threshold(self.casualty.value)
     }
 
-    fn account(&self, effect: i32) -> Entry {
+    fn hits_entry(&self, effect: i32) -> Entry {
         let (casualty, chart) = (self.casualty.value, &self.charts.suppression_chart);
         let hits = count(self.hits(effect), if self.armour.is_some() { "potential hit" } else { "hit" });
         let mut text = if self.suppresses() {
@@ -163,7 +165,7 @@ impl Fire {
         } else {
             format!("Effect {effect} ÷ {casualty} ({}): {hits}", self.casualty.working())
         };
-        if let (Some((cut, Plate::Quarter { chart, .. })), Some(full)) = (self.armour, self.input.penetration) {
+        if let (Some((cut, Armour::Quarter { chart, .. })), Some(full)) = (self.armour, self.input.penetration) {
             text += &format!(". The front quarter cuts penetration {full} to {}%: {cut}", chart.penetration_percent);
         }
         Entry::new("hits", SIDE, text)
@@ -172,7 +174,7 @@ impl Fire {
 
 impl Procedure for Fire {
     fn run(&self, flow: Flow<()>) {
-        let opening = || format!("Fire value {}, {} fire", self.input.fire_value, spaced(self.input.mode));
+        let describe = || format!("Fire value {}, {} fire", self.input.fire_value, spaced(self.input.mode));
         let mut hits = flow
             .report(FINAL_CASUALTY_VALUE, |()| self.casualty.value)
             .report(FINAL_PENETRATION, |()| self.armour.map(|(penetration, _)| penetration))
@@ -180,12 +182,12 @@ impl Procedure for Fire {
                 if self.suppresses() {
                     dice.relies_on("suppression_chart");
                 }
-                if let Some((_, Plate::Quarter { .. })) = self.armour {
+                if let Some((_, Armour::Quarter { .. })) = self.armour {
                     dice.relies_on("quarter_chart");
                 }
-                self.firepower.roll(SIDE, |effect| self.hits(effect), opening, dice)
+                self.firepower.roll(SIDE, |effect| self.hits(effect), describe, dice)
             })
-            .tell(|&effect| self.account(effect))
+            .tell(|&effect| self.hits_entry(effect))
             .report(EFFECT, |&effect| effect)
             .report(POTENTIAL_HITS, |effect| effect / self.casualty.value)
             .report(SUPPRESSED, |&effect| self.suppressed(effect))

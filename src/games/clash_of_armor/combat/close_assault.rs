@@ -1,8 +1,8 @@
-//! Infantry against infantry or artillery: one roll on the odds for each defender.
+//! Infantry against infantry or artillery: for each defender, one roll in the column for the odds against it.
 
-use super::charts::{AssaultColumn, AssaultResult, AssaultValues, Charts};
-use super::stand::{ATTACKERS_AFTER, DEFENDERS_AFTER, Stand, StandType, target_of};
 use crate::engine::{Dice, Entry, Field, Flow, Log, Procedure, Reading, Step, d};
+use crate::games::clash_of_armor::charts::{AssaultColumn, AssaultResult, AssaultValues, Charts};
+use crate::games::clash_of_armor::input::stand::{ATTACKERS_AFTER, DEFENDERS_AFTER, Stand, StandType, target_of};
 use crate::words::{count, list, nth, spaced};
 
 pub const COLUMNS: Field<Vec<String>> =
@@ -26,8 +26,8 @@ pub struct CloseAssault {
 struct Attack {
     stands: i32,
     column: AssaultColumn,
-    /// Who fights, and how their values give the odds.
-    account: String,
+    /// For the trail: who fights, and how their values give the odds.
+    description: String,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
@@ -40,7 +40,7 @@ struct Losses {
 
 impl Losses {
     /// A result falls on every stand of its side: `attackers` of them, or the one defender.
-    fn and(mut self, result: AssaultResult, attackers: i32) -> Self {
+    fn plus(mut self, result: AssaultResult, attackers: i32) -> Self {
         match result {
             AssaultResult::DefenderRouts => self.defenders_routed += 1,
             AssaultResult::DefenderTwoHits => self.defender_hits += 2,
@@ -53,7 +53,7 @@ impl Losses {
     }
 
     fn for_one_stand(result: AssaultResult) -> Self {
-        Self::default().and(result, 1)
+        Self::default().plus(result, 1)
     }
 }
 
@@ -70,12 +70,12 @@ impl CloseAssault {
             let column =
                 chart.iter().rfind(|column| attack * column.defence >= column.attack * defence).unwrap_or(&chart[0]);
             let plural = if names.len() > 1 { "s" } else { "" };
-            let account = format!(
+            let description = format!(
                 "Attacker{plural}: {}. Defender: {defender}. {attack} to {defence} is column {}",
                 list(names),
                 odds(column)
             );
-            Attack { stands: values.len() as i32, column: column.clone(), account }
+            Attack { stands: values.len() as i32, column: column.clone(), description }
         });
         Self { attacks: attacks.collect(), attackers: attackers.to_vec(), defenders: defenders.to_vec() }
     }
@@ -94,8 +94,9 @@ fn combat_value(index: usize, stand: &mut Stand, values: &AssaultValues) -> (i32
         StandType::Artillery => values.artillery,
     };
     let value = (fresh - stand.hits).max(1);
-    let worn = if stand.hits > 0 { format!(", {value} after {}", count(stand.hits, "hit")) } else { String::new() };
-    (value, format!("the {} ({} {fresh}{worn})", nth(index), spaced(kind)))
+    let after_hits =
+        if stand.hits > 0 { format!(", {value} after {}", count(stand.hits, "hit")) } else { String::new() };
+    (value, format!("the {} ({} {fresh}{after_hits})", nth(index), spaced(kind)))
 }
 
 fn odds(column: &AssaultColumn) -> String {
@@ -109,7 +110,7 @@ impl Attack {
             let losses = Losses::for_one_stand(result);
             Reading::new(result.into(), (losses.defender_hits + losses.defenders_routed > 0).into()).with(result)
         });
-        let result = dice.one(&die, || Entry::new("close_assault", "attacker", &self.account))?.value;
+        let result = dice.one(&die, || Entry::new("close_assault", "attacker", &self.description))?.value;
         dice.conclude(|_| {
             let faces = (1..).zip(&self.column.results).filter(|(_, other)| **other == result).map(|(face, _)| face);
             format!("{} (on {})", spaced(result), list(faces))
@@ -133,7 +134,7 @@ impl Procedure for CloseAssault {
             flow = flow.step(|losses, dice| {
                 let result = attack.roll(dice)?;
                 dice.log(&results, || result);
-                Ok(losses.and(result, attack.stands))
+                Ok(losses.plus(result, attack.stands))
             });
         }
         let losses_in = |attack: usize| {
@@ -142,11 +143,11 @@ impl Procedure for CloseAssault {
         // A routed stand leaves play.
         let attacker_after = |(index, stand): (_, &Stand)| {
             let losses = losses_in(target_of(index, self.defenders.len()));
-            (losses.attackers_routed == 0).then(|| stand.hit(losses.attacker_hits))
+            (losses.attackers_routed == 0).then(|| stand.with_added_hits(losses.attacker_hits))
         };
         let defender_after = |(index, stand): (_, &Stand)| {
             let losses = losses_in(index);
-            (losses.defenders_routed == 0).then(|| stand.hit(losses.defender_hits))
+            (losses.defenders_routed == 0).then(|| stand.with_added_hits(losses.defender_hits))
         };
         flow.show(COLUMNS, |_| self.attacks.iter().map(|attack| odds(&attack.column)).collect::<Vec<_>>())
             .show(RESULTS, |_| results.entries().clone())

@@ -10,8 +10,8 @@ use crate::input::{Findings, pointer};
 pub const SIDE: &str = "element";
 pub const ELEMENT_AFTER: Field<Element> = Field::object("element_after", "The element as it now stands.");
 
-/// The highest fatigue or hits that an input may have, and so that an outcome may hand on.
-pub const MOST: i32 = 1000;
+/// The most fatigue or hits that an input may have. An outcome is capped at it, so that it can be sent back.
+pub const MAX_HITS_OR_FATIGUE: i32 = 1000;
 
 /// A manoeuvre element. A procedure requires only the levels that it reads.
 #[derive(Clone, Deserialize, Serialize, ToSchema)]
@@ -118,13 +118,13 @@ impl Element {
         findings.need(self.morale_level, at, "morale_level")
     }
 
-    /// `status` is written only where the flag cannot say it, so the two never disagree.
+    /// The `broken` flag alone shows good or broken. `status` is set only for eliminated, so the two never disagree.
     pub fn with_status(&self, status: Status) -> Self {
         let written = status == Status::Eliminated;
         Self { broken: status == Status::Broken, status: written.then_some(status), ..self.clone() }
     }
 
-    pub fn tired_by(self, fatigue: i32) -> Self {
-        Self { fatigue: (self.fatigue + fatigue).min(MOST), ..self }
+    pub fn with_added_fatigue(self, fatigue: i32) -> Self {
+        Self { fatigue: (self.fatigue + fatigue).min(MAX_HITS_OR_FATIGUE), ..self }
     }
 }

@@ -6,11 +6,11 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use utoipa::ToSchema;
 
-use super::charts::Charts;
-use super::close_assault::{self, CloseAssault};
-use super::stand::{ATTACKERS_AFTER, DEFENDERS_AFTER, Stand};
-use super::vehicle_melee::{self, VehicleMelee};
 use crate::engine::{Column, Flow, Procedure};
+use crate::games::clash_of_armor::charts::Charts;
+use crate::games::clash_of_armor::combat::close_assault::{self, CloseAssault};
+use crate::games::clash_of_armor::combat::vehicle_melee::{self, VehicleMelee};
+use crate::games::clash_of_armor::input::stand::{ATTACKERS_AFTER, DEFENDERS_AFTER, Stand};
 use crate::games::definition::Definition;
 use crate::games::side::Side;
 use crate::input::{Findings, NoticeCode};

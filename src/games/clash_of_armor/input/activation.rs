@@ -1,4 +1,4 @@
-//! What an activation roll is asked, and when the rules forbid it.
+//! The input of an activation roll, and when the rules forbid one.
 
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;

@@ -6,10 +6,10 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use utoipa::ToSchema;
 
-use super::activation_input::{ActivationRefusal, ActivationRollInput};
-use super::charts::Charts;
-use super::element::{Action, ELEMENT_AFTER, Element, SIDE};
 use crate::engine::{Column, Dice, Entry, Field, Flow, Procedure, Reading, Step, Target, d};
+use crate::games::clash_of_armor::charts::Charts;
+use crate::games::clash_of_armor::input::activation::{ActivationRefusal, ActivationRollInput};
+use crate::games::clash_of_armor::input::element::{Action, ELEMENT_AFTER, Element, SIDE};
 use crate::games::definition::Definition;
 use crate::games::side::Side;
 use crate::games::verdict::{ALLOWED, judge, reasons, refusal};
@@ -48,10 +48,10 @@ pub struct ActivationRoll {
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
-struct Tries {
-    attempts: i32,
-    /// The attempts that showed a 1 or a 10.
-    tiring: i32,
+struct Attempts {
+    made: i32,
+    /// The attempts that rolled a 1 or a 10, each of which costs 1 fatigue.
+    fatigue_rolls: i32,
     target: Option<i32>,
     activated: bool,
 }
@@ -112,14 +112,14 @@ impl ActivationRoll {
         element.actions_taken.contains(&self.input.action)
     }
 
-    fn fatigue_gained(&self, element: &Element, tries: &Tries) -> i32 {
-        tries.tiring + if self.repeats(element) { tries.attempts } else { 0 }
+    fn fatigue_gained(&self, element: &Element, attempts: &Attempts) -> i32 {
+        attempts.fatigue_rolls + if self.repeats(element) { attempts.made } else { 0 }
     }
 
-    fn target(&self, element: &Element, tries: &Tries) -> Target {
+    fn target(&self, element: &Element, attempts: &Attempts) -> Target {
         let ActivationRollInput { action, order, bystander, .. } = &self.input;
 
-        let fatigue = element.fatigue + self.fatigue_gained(element, tries);
+        let fatigue = element.fatigue + self.fatigue_gained(element, attempts);
         let mut target = Target::at_most("activation level", element.activation_level.unwrap_or(0))
             .plus("leader", order.as_ref().filter(|_| self.adds_leader_bonus()).map_or(0, |order| order.bonus))
             .plus("reaction", if action.is_reaction() { 2 } else { 0 })
@@ -135,22 +135,22 @@ impl ActivationRoll {
         target
     }
 
-    fn attempt(&self, tries: &Tries, dice: &mut Dice) -> Step<Tries> {
+    fn attempt(&self, attempts: &Attempts, dice: &mut Dice) -> Step<Attempts> {
         let input = &self.input;
         dice.charge(2 * input.coordinated_with.len())?;
-        let doubts = [
+        let doubtful_rules = [
             ("suppression_penalty", input.elements().any(|element| element.suppressed)),
             ("bystander_chart", input.bystander.is_some()),
             ("coordinated_adds_leader_bonus", !input.coordinated_with.is_empty()),
         ];
-        doubts.into_iter().filter(|&(_, applies)| applies).for_each(|(rule, _)| dice.relies_on(rule));
+        doubtful_rules.into_iter().filter(|&(_, applies)| applies).for_each(|(rule, _)| dice.relies_on(rule));
 
-        let targets = || input.elements().map(|element| self.target(element, tries));
+        let targets = || input.elements().map(|element| self.target(element, attempts));
         let target = targets().min_by_key(|target| target.value).expect("`element` always takes part");
         let die = d(10, |face| Reading::test(target.passes(face), "pass", "fail").with(face == 1 || face == 10));
         let roll = dice.one(&die, || {
             let how = match &input.order {
-                Some(_) => format!("order {} (1 span)", tries.attempts + 1),
+                Some(_) => format!("order {} (1 span)", attempts.made + 1),
                 None if input.action.is_reaction() => "a reaction".into(),
                 None => "its own initiative".into(),
             };
@@ -179,48 +179,51 @@ impl ActivationRoll {
                 || format!("1 fatigue for each element that has already taken the {} action", spaced(input.action));
             dice.tell(|| Entry::new("fatigue", SIDE, text()))?;
         }
-        let (attempts, tiring) = (tries.attempts + 1, tries.tiring + i32::from(roll.value));
-        Ok(Tries { attempts, tiring, target: Some(target.value), activated: roll.successes > 0 })
+        let (made, fatigue_rolls) = (attempts.made + 1, attempts.fatigue_rolls + i32::from(roll.value));
+        Ok(Attempts { made, fatigue_rolls, target: Some(target.value), activated: roll.successes > 0 })
     }
 
     fn is_automatic(&self) -> bool {
         self.refusals.is_empty() && self.input.is_automatic()
     }
 
-    fn fire_timing(&self, tries: &Tries) -> Option<FireTiming> {
-        let timing = if tries.activated { FireTiming::Simultaneous } else { FireTiming::After };
+    fn fire_timing(&self, attempts: &Attempts) -> Option<FireTiming> {
+        let timing = if attempts.activated { FireTiming::Simultaneous } else { FireTiming::After };
         (self.refusals.is_empty() && self.input.action == Action::ReturnFire).then_some(timing)
     }
 
-    fn acts(&self, tries: &Tries) -> bool {
-        tries.activated || self.is_automatic() || self.fire_timing(tries).is_some()
+    fn acts(&self, attempts: &Attempts) -> bool {
+        attempts.activated || self.is_automatic() || self.fire_timing(attempts).is_some()
     }
 
-    fn initiative_lost(&self, tries: &Tries) -> bool {
-        self.refusals.is_empty() && !self.acts(tries) && self.input.order.is_none() && !self.input.action.is_reaction()
+    fn initiative_lost(&self, attempts: &Attempts) -> bool {
+        self.refusals.is_empty()
+            && !self.acts(attempts)
+            && self.input.order.is_none()
+            && !self.input.action.is_reaction()
     }
 
-    fn after(&self, element: &Element, tries: &Tries) -> Element {
-        let mut after = element.clone().tired_by(self.fatigue_gained(element, tries));
-        after.actions_taken.extend(self.acts(tries).then_some(self.input.action));
-        after.failed_own_initiative |= self.initiative_lost(tries);
+    fn after(&self, element: &Element, attempts: &Attempts) -> Element {
+        let mut after = element.clone().with_added_fatigue(self.fatigue_gained(element, attempts));
+        after.actions_taken.extend(self.acts(attempts).then_some(self.input.action));
+        after.failed_own_initiative |= self.initiative_lost(attempts);
         after
     }
 
-    fn result(&self, tries: &Tries) -> String {
-        let result = match self.fire_timing(tries) {
+    fn result(&self, attempts: &Attempts) -> String {
+        let result = match self.fire_timing(attempts) {
             _ if !self.refusals.is_empty() => return refusal(&self.refusals),
             Some(FireTiming::Simultaneous) => "It returns fire at the same time as the enemy",
             Some(FireTiming::After) => "It returns fire after the enemy's",
             None if self.is_automatic() => "The barrage goes on, whatever the die",
-            None if tries.activated => "It acts",
-            None if self.initiative_lost(tries) => "It does not act, and may only react for the rest of the round",
+            None if attempts.activated => "It acts",
+            None if self.initiative_lost(attempts) => "It does not act, and may only react for the rest of the round",
             None => "It does not act",
         };
         format!(
             "{result}; {}, {} fatigue gained",
-            count(tries.attempts, "attempt"),
-            self.fatigue_gained(&self.input.element, tries)
+            count(attempts.made, "attempt"),
+            self.fatigue_gained(&self.input.element, attempts)
         )
     }
 }
@@ -228,27 +231,27 @@ impl ActivationRoll {
 impl Procedure for ActivationRoll {
     fn run(&self, flow: Flow<()>) {
         let ActivationRollInput { element, coordinated_with: partners, order, .. } = &self.input;
-        let mut flow = judge(flow, SIDE, &self.refusals).map(|()| Tries::default()).repeat(
-            |tries| !tries.activated && tries.attempts < self.most_attempts(),
-            |flow| flow.step(|tries, dice| self.attempt(tries, dice)),
+        let mut flow = judge(flow, SIDE, &self.refusals).map(|()| Attempts::default()).repeat(
+            |attempts| !attempts.activated && attempts.made < self.most_attempts(),
+            |flow| flow.step(|attempts, dice| self.attempt(attempts, dice)),
         );
         if self.refusals.is_empty() {
-            flow = flow.tell(|tries| Entry::new("action", SIDE, self.result(tries)));
+            flow = flow.tell(|attempts| Entry::new("action", SIDE, self.result(attempts)));
         }
-        flow.report(TARGET, |tries| tries.target)
-            .report(ACTIVATED, |tries| tries.activated)
-            .report(ACTS, |tries| self.acts(tries))
+        flow.report(TARGET, |attempts| attempts.target)
+            .report(ACTIVATED, |attempts| attempts.activated)
+            .report(ACTS, |attempts| self.acts(attempts))
             .report(AUTOMATIC, |_| self.is_automatic())
-            .report(FIRE_TIMING, |tries| self.fire_timing(tries))
-            .report(ATTEMPTS, |tries| tries.attempts)
-            .report(SPAN_SPENT, |tries| if order.is_some() { tries.attempts } else { 0 })
-            .report(FATIGUE_GAINED, |tries| self.fatigue_gained(element, tries))
-            .show(PARTNER_FATIGUE_GAINED, |tries| {
-                partners.iter().map(|one| self.fatigue_gained(one, tries)).collect::<Vec<_>>()
+            .report(FIRE_TIMING, |attempts| self.fire_timing(attempts))
+            .report(ATTEMPTS, |attempts| attempts.made)
+            .report(SPAN_SPENT, |attempts| if order.is_some() { attempts.made } else { 0 })
+            .report(FATIGUE_GAINED, |attempts| self.fatigue_gained(element, attempts))
+            .show(PARTNER_FATIGUE_GAINED, |attempts| {
+                partners.iter().map(|one| self.fatigue_gained(one, attempts)).collect::<Vec<_>>()
             })
-            .report(INITIATIVE_LOST, |tries| self.initiative_lost(tries))
-            .show(ELEMENT_AFTER, |tries| self.after(element, tries))
-            .show(PARTNERS_AFTER, |tries| partners.iter().map(|one| self.after(one, tries)).collect::<Vec<_>>())
-            .summarise(|tries, _| self.result(tries));
+            .report(INITIATIVE_LOST, |attempts| self.initiative_lost(attempts))
+            .show(ELEMENT_AFTER, |attempts| self.after(element, attempts))
+            .show(PARTNERS_AFTER, |attempts| partners.iter().map(|one| self.after(one, attempts)).collect::<Vec<_>>())
+            .summarise(|attempts, _| self.result(attempts));
     }
 }

@@ -6,9 +6,9 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use utoipa::ToSchema;
 
-use super::charts::{Charts, FormationChart};
-use super::element::{Element, Status};
 use crate::engine::{Column, Entry, Field, Flow, Procedure};
+use crate::games::clash_of_armor::charts::{Charts, FormationChart};
+use crate::games::clash_of_armor::input::element::{Element, Status};
 use crate::games::definition::Definition;
 use crate::games::side::Side;
 use crate::input::{Findings, pointer};
@@ -73,7 +73,8 @@ impl Definition for FormationMorale {
 impl Procedure for FormationMorale {
     fn run(&self, flow: Flow<()>) {
         let Self { elements, lost, total_morale, chart } = *self;
-        // The fewest losses whose share reaches `percent` for each point of average morale.
+        // The losses needed are `percent` of the formation for each point of average morale, which comes to `percent`
+        // of the total morale, rounded up.
         let losses = |percent: i32| (percent * total_morale + 99) / 100;
         let (shaken, routed) = (losses(chart.shaken_percent), losses(chart.routed_percent));
         let result = match lost {

@@ -1,0 +1,87 @@
+//! Whether hits on a vehicle get through its armour.
+
+use crate::engine::{Dice, Entry, Flow, Reading, Step, Target, d};
+use crate::games::clash_of_armor::charts::QuarterChart;
+use crate::games::clash_of_armor::input::stand::ArmourException;
+use crate::words::count;
+
+/// The armour that a hit must get through.
+#[derive(Clone, Copy)]
+pub enum Armour {
+    /// Its name in the trail, and its value.
+    One(&'static str, i32),
+    /// A die picks the front or the side.
+    Quarter { front: i32, side: i32, chart: QuarterChart },
+}
+
+pub struct Penetration<'a> {
+    pub side: &'static str,
+    pub value: i32,
+    pub plate: Armour,
+    pub exceptions: &'a [ArmourException],
+}
+
+impl Penetration<'_> {
+    /// Turns potential hits into the hits that score. All the dice for one hit are rolled before the next.
+    pub fn resolve<'r, 'a>(&self, flow: Flow<'r, 'a, i32>) -> Flow<'r, 'a, i32> {
+        let (name, thickest) = match self.plate {
+            Armour::One(name, armour) => (name, armour),
+            Armour::Quarter { front, side, .. } => ("thicker", front.max(side)),
+        };
+        if self.value >= thickest {
+            return flow.step(|&hits, dice| {
+                if hits > 0 {
+                    let text = || {
+                        format!(
+                            "Penetration {} reaches {name} armour {thickest}: {} scored with no die",
+                            self.value,
+                            count(hits, "hit")
+                        )
+                    };
+                    dice.tell(|| Entry::new("penetration", self.side, text()))?;
+                }
+                Ok(hits)
+            });
+        }
+        flow.map(|&potential| (potential, 0))
+            .repeat(
+                |&(left, _)| left > 0,
+                |flow| flow.step(|&(left, hits), dice| Ok((left - 1, hits + i32::from(self.scores(dice)?)))),
+            )
+            .map(|&(_, hits)| hits)
+    }
+
+    fn scores(&self, dice: &mut Dice) -> Step<bool> {
+        let (name, armour) = match self.plate {
+            Armour::One(name, armour) => (name, armour),
+            Armour::Quarter { front, side, chart } => {
+                let plate = |face| if face <= chart.front_up_to { ("front", front) } else { ("side", side) };
+                let die =
+                    d(10, |face| Reading::new(plate(face).0, (self.value >= plate(face).1).into()).with(plate(face)));
+                let text = || format!("A quarter hit meets the front on {} or less, else the side", chart.front_up_to);
+                let (name, armour) = dice.one(&die, || Entry::new("quarter", self.side, text()))?.value;
+                dice.conclude(|scored| {
+                    format!("{name} armour {armour}{}", if scored > 0 { ", and the hit scores" } else { "" })
+                });
+                (name, armour)
+            }
+        };
+        if self.value >= armour {
+            return Ok(true);
+        }
+        let weak_spots = || self.exceptions.iter().filter(|weak| weak.armour <= self.value);
+        let die =
+            d(10, |face| Reading::test(face == 10 || weak_spots().any(|weak| weak.roll == face), "scores", "stopped"));
+        let scored = dice.pool(&die, 1, 0, || {
+            let spots: String =
+                weak_spots().map(|weak| format!(" or {} (exception: armour {})", weak.roll, weak.armour)).collect();
+            let text = format!("Penetration {} is under {name} armour {armour}, so a hit needs 10{spots}", self.value);
+            Entry {
+                target: spots.is_empty().then(|| Target::at_least("a lucky hit", 10)),
+                ..Entry::new("penetration", self.side, text)
+            }
+        })?;
+        dice.conclude(|scored| if scored > 0 { "it scores".into() } else { "stopped".into() });
+        Ok(scored > 0)
+    }
+}
