@@ -51,7 +51,7 @@ impl Verify {
     fn verdicts(&self) -> Result<Verdicts, String> {
         let keys = keys::public(&self.jwks)?;
         let bytes = terminal::read(self.file.as_deref(), "Name an exported log or a file of records, or pipe one in.")?;
-        let Evidence { exhibits, log } =
+        let Evidence { mut exhibits, log } =
             as_a_request(&bytes).and_then(|parsed| Evidence::read(parsed, usize::MAX, &keys)).map_err(explain)?;
         if self.jwks.is_empty() && (log.is_some() || exhibits.iter().any(|exhibit| exhibit.is_signed())) {
             return Err("This is signed. Save the service's /.well-known/jwks.json, and name it with --jwks.".into());
@@ -63,6 +63,7 @@ impl Verify {
         }
         let ids: BTreeSet<&str> = exhibits.iter().filter_map(|exhibit| exhibit.ruleset()).collect();
         let rulesets: Lookups = ids.into_iter().map(|id| (id.to_owned(), self.ruleset(id))).collect();
+        exhibits.iter_mut().for_each(|exhibit| exhibit.may_outlive_its_ruleset = false);
         let results = exhibits.into_iter().map(|exhibit| exhibit.judge(&rulesets, &mut Budget::REQUEST.clone()));
         Ok(Verdicts::new(results.collect(), log))
     }
@@ -115,6 +116,10 @@ fn report(Verdicts { results, log, .. }: &Verdicts) -> String {
         lines.push(format!("and {more} more; --json has them"));
     }
     lines.extend(log.iter().flat_map(about));
+    let older = results.iter().filter(|verdict| verdict.rules_changed).count();
+    if older > 0 {
+        lines.push(format!("The rules have changed since {}.", count(older as i32, "record")));
+    }
     let held = [Proof::Replay, Proof::Receipt, Proof::Match].map(|proof| {
         let records = results.iter().filter(|one| one.proves.contains(&proof)).count();
         format!("{} holds for {records}", <&str>::from(proof))
@@ -136,6 +141,7 @@ fn about(log: &Audit) -> Vec<String> {
     let remarks = [
         ("Turns with real dice", &log.review.real_dice),
         ("Turns that failed", &log.review.failed),
+        ("Turns from which the rules changed", &log.review.rules_changed),
         ("Notes that dispute", &log.review.disputes),
         ("Notes that void", &log.review.voids),
     ];

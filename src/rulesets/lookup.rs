@@ -61,7 +61,7 @@ pub struct Rulesets {
     memory: Cache<String, Remembered>,
     /// Apart from `memory`, so that a flood of unknown ids cannot push them out.
     last_good: Cache<String, Arc<Ruleset>>,
-    /// Versions that only matches still use, by digest.
+    /// The rules of matches that opened under another digest than today's, by that digest.
     earlier: Cache<String, Arc<Ruleset>>,
     listing: Mutex<(Vec<String>, Instant)>,
     shared: Option<Shared>,
@@ -105,8 +105,9 @@ impl Rulesets {
         }
     }
 
-    /// The ruleset that had this stamp, from the operator's files of that time. `None` if the built-in part has changed.
-    pub async fn as_it_was(
+    /// The rules of a match that opened under `stamp`: the operator's files of that time, over today's built-in ones.
+    /// `None` if those no longer make a ruleset.
+    pub async fn for_match(
         &self,
         stamp: &RulesetStamp,
         documents: impl Future<Output = Answer<BTreeMap<String, String>>>,
@@ -116,11 +117,8 @@ impl Rulesets {
         }
         let documents = documents.await?;
         let fetch = |id: &str| Ok(documents.get(id).cloned().or(built_in::text(id).map(String::from)));
-        let ruleset = chain::read(&stamp.id, fetch).ok().flatten().filter(|made| made.stamp.digest == stamp.digest);
-        Ok(ruleset
-            .map(Arc::new)
-            .inspect(|ruleset| self.earlier.insert(stamp.digest.clone(), Arc::clone(ruleset)))
-            .map(Found::fresh))
+        let ruleset = chain::read(&stamp.id, fetch).ok().flatten().map(Arc::new);
+        Ok(ruleset.inspect(|ruleset| self.earlier.insert(stamp.digest.clone(), Arc::clone(ruleset))).map(Found::fresh))
     }
 
     /// The built-in ids, then the source's.

@@ -70,6 +70,10 @@ impl Ruleset {
         Some(Self { stamp, title, extends, rules, documents: BTreeMap::new(), script })
     }
 
+    pub fn is_scripted(&self) -> bool {
+        self.script.is_some()
+    }
+
     pub fn resolutions(&self) -> &[Arc<Resolution>] {
         &self.rules.game.resolutions
     }

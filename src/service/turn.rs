@@ -16,6 +16,7 @@ use crate::request::{Body, Include, Job, Mode, Resolved, Ticket};
 use crate::rulesets::Found;
 use crate::trust::matches::{Admitted, Declaration, FailedTurn, Failure, Match, Roll};
 use crate::trust::receipts::difference;
+use crate::trust::verify::Comparison;
 
 impl Service {
     /// Gives the record as the log holds it.
@@ -89,13 +90,14 @@ impl Service {
         job.rehearse().map(|()| job)
     }
 
-    /// Under the rules that the match fixed, whatever its ruleset's id now gives.
+    /// An edit of the operator's files leaves a match alone, since it has its own copy. An upgrade of the built-in
+    /// rules applies from the next turn, whose record then has the new digest.
     async fn job_in(&self, game: &Match, route: Route<'_>, body: Body, admitted: &Admitted) -> Answer<Arc<Job>> {
         let terms = game.terms();
         let found = match route.found.as_ref().ok().filter(|found| found.ruleset.stamp.digest == terms.ruleset.digest) {
             Some(found) => Found::fresh(Arc::clone(&found.ruleset)),
-            None => self.rulesets.as_it_was(&terms.ruleset, self.matches.documents(game)).await?.ok_or_else(|| {
-                let detail = "An upgrade has corrected the rules that this match fixed. Open a new match.";
+            None => self.rulesets.for_match(&terms.ruleset, self.matches.documents(game)).await?.ok_or_else(|| {
+                let detail = "The ruleset files that this match kept no longer load. Open a new match.";
                 Problem::at(Code::RulesetChanged, "/match/id", detail)
             })?,
         };
@@ -151,9 +153,17 @@ fn is_the_same(entry: &Value, job: &Job, turn: &Turn) -> bool {
         Some(dice) => entry["source"] == "supplied" && entry["dice"] == json!(dice),
         None => entry["source"] == "match",
     };
+    // The same request, sent again after an upgrade, may have gained new fields with their defaults.
+    let mut inputs = Comparison { allows_additions: true, ..Comparison::default() };
+    let same_input = if entry["ruleset"]["digest"] == job.echo.ruleset.digest {
+        difference(&entry["input"], &job.echo.input).is_none()
+    } else {
+        inputs.values(&entry["input"], &job.echo.input, "");
+        inputs.mismatches.is_empty()
+    };
     same_dice
         && entry["match"]["player"] == turn.player
         && entry["match"]["nonce"] == turn.nonce
         && entry["resolution"] == job.echo.resolution
-        && difference(&entry["input"], &job.echo.input).is_none()
+        && same_input
 }

@@ -21,6 +21,8 @@ pub struct LogEntry {
     pub digest: String,
     /// A roll's digest of all that it repeats of the terms.
     terms: Option<String>,
+    /// The digest of the rules that a roll was made under.
+    rules: Option<String>,
     real_dice: bool,
     failed: bool,
 }
@@ -28,9 +30,10 @@ pub struct LogEntry {
 impl LogEntry {
     pub fn roll(roll: &Value) -> Self {
         let turn = &roll["match"];
-        let terms = Some(digest(&[&turn["id"], &turn["commitment"], &roll["ruleset"], &roll["house_rules"]]));
+        let terms = Some(digest(&[&turn["id"], &turn["commitment"], &roll["ruleset"]["id"], &roll["house_rules"]]));
         let (real_dice, failed) = (roll["source"] == "supplied", roll["error"].is_object());
-        Self { terms, real_dice, failed, ..Self::new(covered_digest(roll), &turn["turn"], &turn["previous"]) }
+        let rules = roll["ruleset"]["digest"].as_str().map(String::from);
+        Self { terms, rules, real_dice, failed, ..Self::new(covered_digest(roll), &turn["turn"], &turn["previous"]) }
     }
 
     fn note(note: &Value) -> Self {
@@ -40,7 +43,7 @@ impl LogEntry {
     fn new(digest: String, number: &Value, previous: &Value) -> Self {
         let number = number.as_f64().filter(|number| number.fract() == 0.0).map(|number| number as u64);
         let previous = previous.as_str().map(String::from);
-        Self { number, previous, digest, terms: None, real_dice: false, failed: false }
+        Self { number, previous, digest, terms: None, rules: None, real_dice: false, failed: false }
     }
 }
 
@@ -68,6 +71,9 @@ pub struct Review {
     pub real_dice: Vec<u64>,
     /// The turns that failed after their first die.
     pub failed: Vec<u64>,
+    /// The turns that were rolled under other rules than the turn before, or than the match opened with.
+    #[schema(required = false)]
+    pub rules_changed: Vec<u64>,
     /// The numbers of the notes that dispute.
     pub disputes: Vec<u64>,
     /// The numbers of the notes that void.
@@ -75,12 +81,16 @@ pub struct Review {
 }
 
 impl Review {
-    fn of(rolls: &[&LogEntry], notes: &[Value]) -> Self {
+    fn of(rolls: &[&LogEntry], notes: &[Value], terms: &Value) -> Self {
         let turns =
             |is: fn(&LogEntry) -> bool| rolls.iter().filter(|roll| is(roll)).filter_map(|roll| roll.number).collect();
         let notes = |kind: &str| (1..).zip(notes).filter(|(_, note)| note["kind"] == kind).map(|pair| pair.0).collect();
         let (real_dice, failed) = (turns(|roll| roll.real_dice), turns(|roll| roll.failed));
-        Self { real_dice, failed, disputes: notes("dispute"), voids: notes("void") }
+        let before =
+            [terms["ruleset"]["digest"].as_str()].into_iter().chain(rolls.iter().map(|roll| roll.rules.as_deref()));
+        let changes = rolls.iter().zip(before).filter(|(roll, before)| roll.rules.as_deref() != *before);
+        let rules_changed = changes.filter_map(|(roll, _)| roll.number).collect();
+        Self { real_dice, failed, rules_changed, disputes: notes("dispute"), voids: notes("void") }
     }
 }
 
@@ -109,8 +119,8 @@ impl Audit {
 
     fn under_head(head: &str, rolls: &[&LogEntry], notes: &[Value], keys: &PublicKeys) -> Result<Self, Refusal> {
         let head: Head = keys.check(HEAD, head)?;
-        let (start, review) = (digest(&head.terms), Review::of(rolls, notes));
-        let repeated = digest(&["id", "commitment", "ruleset", "house_rules"].map(|field| &head.terms[field]));
+        let (start, review) = (digest(&head.terms), Review::of(rolls, notes, &head.terms));
+        let repeated = digest(&["/id", "/commitment", "/ruleset/id", "/house_rules"].map(|at| head.terms.pointer(at)));
         let notes: Vec<LogEntry> = notes.iter().map(LogEntry::note).collect();
         let notes: Vec<&LogEntry> = notes.iter().collect();
 
@@ -143,7 +153,7 @@ struct List<'a> {
 type Places = BTreeMap<u64, usize>;
 
 impl List<'_> {
-    /// None only if the entries are numbered 1 to the count, and each digest is the one that the next entry holds.
+    /// Empty only if the entries are numbered 1 to the count, and each digest is the one that the next entry holds.
     fn problems(&self, start: &str, terms: Option<&str>) -> Vec<Objection> {
         let (places, mut problems) = self.places(terms);
         for (&number, &index) in &places {

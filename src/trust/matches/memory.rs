@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::{Mutex, PoisonError};
 use std::time::Instant;
 
-use super::storage::{Write, Written};
+use super::storage::{Write, WriteResult};
 
 const MOST_BYTES: usize = 64 << 20;
 
@@ -36,7 +36,7 @@ impl Memory {
         fields.iter().map(|field| kept?.fields.get(field).cloned()).collect()
     }
 
-    pub fn write(&self, id: &str, write: Write) -> Written {
+    pub fn write(&self, id: &str, write: Write) -> WriteResult {
         let (mut held, now) = (self.held.lock().unwrap_or_else(PoisonError::into_inner), Instant::now());
         let is_new = write.revision == 0;
         if is_new || held.bytes >= MOST_BYTES {
@@ -44,11 +44,11 @@ impl Memory {
         }
         let Held { matches, bytes } = &mut *held;
         if matches.get(id).filter(|kept| kept.until > now).map_or(0, |kept| kept.revision) != write.revision {
-            return Written::Overtaken;
+            return WriteResult::Overtaken;
         }
         // The write's own size is not counted: a refusal would tell of its dice.
         if *bytes >= MOST_BYTES || (is_new && matches.len() >= self.most) {
-            return Written::Full;
+            return WriteResult::Full;
         }
         let kept = matches.entry(id.into()).or_insert_with(|| Kept { revision: 0, fields: HashMap::new(), until: now });
         kept.revision += 1;
@@ -58,7 +58,7 @@ impl Memory {
             *bytes += text.len();
             *bytes -= kept.fields.insert(field, text).map_or(0, |old| old.len());
         }
-        Written::Done
+        WriteResult::Done
     }
 }
 
@@ -83,9 +83,9 @@ mod tests {
             let fields = vec![(format!("roll:{revision}"), "x".repeat(bytes))];
             memory.write(id, Write { revision, fields, keep: Some(Duration::from_secs(keep)) })
         };
-        assert!(matches!(write("expired", 0, MOST_BYTES, 0), Written::Done));
-        assert!(matches!(write("kept", 0, MOST_BYTES - 1, 60), Written::Done));
-        assert!(matches!(write("kept", 1, 100, 60), Written::Done));
-        assert!(matches!([write("kept", 2, 1, 60), write("new", 0, 1, 60)], [Written::Full, Written::Full]));
+        assert!(matches!(write("expired", 0, MOST_BYTES, 0), WriteResult::Done));
+        assert!(matches!(write("kept", 0, MOST_BYTES - 1, 60), WriteResult::Done));
+        assert!(matches!(write("kept", 1, 100, 60), WriteResult::Done));
+        assert!(matches!([write("kept", 2, 1, 60), write("new", 0, 1, 60)], [WriteResult::Full, WriteResult::Full]));
     }
 }

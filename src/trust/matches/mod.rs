@@ -55,7 +55,8 @@ impl Matches {
         })
     }
 
-    /// After another write has overtaken this one. One that seems to be overtaken by nothing would be tried for ever.
+    /// Reads the match again after a write was refused because another came first. If the stored match shows no such
+    /// write, it is damaged, and retrying would never end.
     async fn reload(&self, game: &mut Match) -> Answer<()> {
         let tried = game.revision();
         *game = self.load(&game.terms().id, None).await?;

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use tokio::time::Instant;
 
-use super::storage::{Write, Written};
+use super::storage::{Write, WriteResult};
 use crate::platform::store::{Fault, Store};
 
 /// Longer than a lookup waits, since a write waits for the disk and has nothing to fall back on.
@@ -43,13 +43,13 @@ impl Redis {
         self.run(redis::pipe().cmd("HMGET").arg(key(id)).arg(fields)).await
     }
 
-    pub async fn write(&self, id: &str, write: Write) -> Result<Written, Fault> {
+    pub async fn write(&self, id: &str, write: Write) -> Result<WriteResult, Fault> {
         let (keys, keep) = ((2, key(id), INDEX), write.keep.map_or(0, |keep| keep.as_secs()));
         let arguments = (write.revision, keep, self.most, write.fields);
         Ok(match self.run::<String>(redis::pipe().cmd("EVAL").arg(WRITE).arg(keys).arg(arguments)).await?.as_str() {
-            "done" => Written::Done,
-            "full" => Written::Full,
-            _ => Written::Overtaken,
+            "done" => WriteResult::Done,
+            "full" => WriteResult::Full,
+            _ => WriteResult::Overtaken,
         })
     }
 

@@ -24,7 +24,7 @@ pub struct Write {
     pub keep: Option<Duration>,
 }
 
-pub enum Written {
+pub enum WriteResult {
     Done,
     Overtaken,
     Full,
@@ -59,9 +59,9 @@ impl Storage {
             Self::Redis(redis) => redis.write(id, write).await.map_err(unavailable)?,
         };
         match written {
-            Written::Done => Ok(true),
-            Written::Overtaken => Ok(false),
-            Written::Full => Err(Problem::new(
+            WriteResult::Done => Ok(true),
+            WriteResult::Overtaken => Ok(false),
+            WriteResult::Full => Err(Problem::new(
                 Code::Unavailable,
                 "The service has no more room for matches. Try again when some have expired, or tell its operator.",
             )),

@@ -8,8 +8,9 @@ use super::replay::Claim;
 use super::{Proof, Verdict};
 use crate::answer::{Answer, Code, Problem, Source};
 use crate::engine::Budget;
-use crate::input::{Findings, Shape, same};
+use crate::input::{Findings, Shape, pointer, same};
 use crate::request::{Lookups, read};
+use crate::rulesets::Found;
 use crate::trust::matches::{Audit, Fairness, LogEntry, Matches};
 use crate::trust::receipts::{Objection, PublicKeys, covered, difference};
 
@@ -25,6 +26,8 @@ pub struct Exhibit {
     /// For a record that claims a turn: whether its dice follow from the commitment.
     fair: Option<Result<(), Objection>>,
     logged: Logged,
+    /// Whether a ruleset that cannot be found counts as a change of rules. Offline, it may only be out of reach.
+    pub may_outlive_its_ruleset: bool,
 }
 
 /// Anyone can make up a chain, so a turn counts only where the service vouches for it.
@@ -56,7 +59,7 @@ impl Exhibit {
             .as_ref()
             .ok()
             .and_then(|claim| Some(fairness.check(claim.turn.as_ref()?, claim.source, claim.seed.as_deref())));
-        Self { claim, receipt, entry, fair, logged }
+        Self { claim, receipt, entry, fair, logged, may_outlive_its_ruleset: true }
     }
 
     pub fn ruleset(&self) -> Option<&str> {
@@ -93,21 +96,66 @@ impl Exhibit {
             Ok(claim) => claim,
             Err(problem) => {
                 let problems = self.receipt.and_then(Result::err).map_or_else(|| objections(*problem), |own| vec![own]);
-                return Verdict { valid: false, proves: Vec::new(), problems };
+                return Verdict { valid: false, proves: Vec::new(), problems, rules_changed: false };
             }
         };
         let turn = check_turn(&claim, self.fair, self.logged, matches!(self.receipt, Some(Ok(()))));
-        let replayed = rulesets[&claim.ruleset.id].clone().and_then(|found| claim.replay(&found, budget));
-        let mut problems = replayed.unwrap_or_else(|problem| objections(*problem));
-        let mut proves: Vec<Proof> = problems.is_empty().then_some(Proof::Replay).into_iter().collect();
-        for (proof, result) in [(Proof::Receipt, self.receipt), (Proof::Match, turn)] {
-            match result {
+        let found = &rulesets[&claim.ruleset.id];
+        let rules_changed = match found {
+            Ok(found) => found.ruleset.stamp.digest != claim.ruleset.digest,
+            Err(problem) => self.may_outlive_its_ruleset && problem.code == Code::UnknownRuleset,
+        };
+        let is_vouched_for = [&self.receipt, &turn].into_iter().any(|check| matches!(check, Some(Ok(()))));
+        let replayed = match replay(claim, found, budget) {
+            Err(_) if rules_changed && is_vouched_for => None,
+            replayed => Some(replayed),
+        };
+
+        let (mut proves, mut problems) = (Vec::new(), Vec::new());
+        let alone =
+            |check: Option<Result<(), Objection>>| check.map(|check| check.map_err(|objection| vec![objection]));
+        for (proof, check) in
+            [(Proof::Replay, replayed), (Proof::Receipt, alone(self.receipt)), (Proof::Match, alone(turn))]
+        {
+            match check {
                 Some(Ok(())) => proves.push(proof),
-                Some(Err(objection)) => problems.push(objection),
+                Some(Err(objections)) => problems.extend(objections),
                 None => {}
             }
         }
-        Verdict { valid: problems.is_empty(), proves, problems }
+        Verdict {
+            valid: problems.is_empty(),
+            proves,
+            problems,
+            rules_changed: rules_changed && (found.is_ok() || is_vouched_for),
+        }
+    }
+}
+
+/// Whether today's rules give the record's facts.
+fn replay(claim: Claim, found: &Answer<Found>, budget: &mut Budget) -> Result<(), Vec<Objection>> {
+    let found = found.as_ref().map_err(|problem| objections(*problem.clone()))?;
+    if let Some(objection) = claim.contradiction() {
+        return Err(vec![objection]);
+    }
+    let (then, now) = (claim.ruleset.clone(), &found.ruleset.stamp);
+    let changed =
+        |field, detail| Err(vec![Objection::new(Code::RulesetChanged.into(), &pointer("/ruleset", field), detail)]);
+    if then.digest == now.digest && then.version != now.version {
+        return changed("version", format!("The rules that have this digest are version {}.", now.version));
+    }
+    let mismatches = claim.replay(found, budget).unwrap_or_else(|problem| objections(*problem));
+    match mismatches.first() {
+        None => Ok(()),
+        Some(_) if then.digest == now.digest => Err(mismatches),
+        Some(Objection { pointer: at, detail, .. }) => changed(
+            if then.version == now.version { "digest" } else { "version" },
+            format!(
+                "The rules have changed since this record, and no receipt or match vouches for it. Under today's, \
+                 version {}, it fails at {at}: {detail}",
+                now.version
+            ),
+        ),
     }
 }
 

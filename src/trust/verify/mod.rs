@@ -2,10 +2,12 @@
 
 mod evidence;
 mod exhibit;
+mod facts;
 mod replay;
 
 pub use evidence::{Evidence, RECORDS};
 pub use exhibit::UNANCHORED;
+pub use facts::Comparison;
 use serde::Serialize;
 use utoipa::ToSchema;
 
@@ -24,11 +26,16 @@ pub struct Verdicts {
 
 #[derive(Serialize, ToSchema)]
 pub struct Verdict {
-    /// Whether all that the record claims was checked, and holds.
+    /// Whether it has no problems.
     pub valid: bool,
     /// The levels of trust that hold. `replay` alone shows that the outcome follows from the dice, not who chose them.
     pub proves: Vec<Proof>,
     pub problems: Vec<Objection>,
+    /// Present where the record was made under other rules than today's. `replay` then holds only if today's give the
+    /// same facts, and without it the record is valid only if a receipt or a match vouches for it.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    #[schema(required = false)]
+    pub rules_changed: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Serialize, ToSchema, strum::IntoStaticStr)]

@@ -4,17 +4,14 @@ use serde::Deserialize;
 use serde_json::{Map, Value, json};
 use utoipa::ToSchema;
 
+use super::facts::Comparison;
 use crate::answer::{Answer, Code, Problem, RulesetStamp, Source, Turn};
 use crate::engine::Budget;
-use crate::input::{Findings, describe, pointer};
+use crate::input::{Findings, pointer};
 use crate::request::{Body, Face, Include, Job, Mode, Resolved};
 use crate::rulesets::Found;
 use crate::trust::matches::Failure;
 use crate::trust::receipts::Objection;
-
-const MOST_MISMATCHES: usize = 20;
-/// Two builds may each be 1e-9 from a true probability.
-const TOLERANCE: f64 = 2e-9;
 
 /// A record as it was answered, or a match's failed turn, which has `error` in place of its dice.
 #[derive(Deserialize, ToSchema)]
@@ -48,10 +45,26 @@ pub struct Claim {
 }
 
 impl Claim {
-    pub fn replay(self, found: &Found, budget: &mut Budget) -> Answer<Vec<Objection>> {
-        if let Some(objection) = self.unreplayable(&found.ruleset.stamp) {
-            return Ok(vec![objection]);
+    /// What is wrong with it under any rules.
+    pub fn contradiction(&self) -> Option<Objection> {
+        let drawn = |seed: &str| seed.len() == 32 && seed.bytes().all(|c| matches!(c, b'0'..=b'9' | b'a'..=b'f'));
+        match (self.source, &self.seed) {
+            (Source::Supplied, Some(_)) => {
+                Some(Objection::mismatch("/source", "Supplied dice have no seed, but this record has one."))
+            }
+            (Source::Random | Source::Seed | Source::Match, None) => {
+                Some(Objection::mismatch("/seed", "This source has a seed, but the record has none."))
+            }
+            (Source::Random, Some(seed)) if !drawn(seed) => {
+                Some(Objection::mismatch("/source", "The service draws no seed of this form."))
+            }
+            _ => None,
         }
+    }
+
+    /// Runs it under today's rules, which need not be those that it was made under.
+    pub fn replay(self, found: &Found, budget: &mut Budget) -> Answer<Vec<Objection>> {
+        let is_old = self.ruleset.digest != found.ruleset.stamp.digest;
         let Self { resolution, input, house_rules, source, seed, dice, trail, outcome, error, luck, .. } = self;
         let prepare = |body| Job::prepare(found, found.ruleset.resolution(&resolution)?, Mode::Roll, body);
         let body = Body { input, house_rules, ..Body::default() };
@@ -61,11 +74,7 @@ impl Claim {
                 Some(seed) => prepare(body)?.for_turn(&seed).run(budget).is_err_and(|got| got.code == error.code),
                 None => false,
             };
-            return Ok(if fails {
-                Vec::new()
-            } else {
-                vec![Objection::mismatch("/error", "The replay does not fail so.")]
-            });
+            return Ok(Vec::from_iter((!fails).then(|| Objection::mismatch("/error", "The replay does not fail so."))));
         }
 
         let mut findings = Findings::default();
@@ -88,70 +97,20 @@ impl Claim {
             }
         };
 
-        let mut objections = Vec::new();
-        compare(&faces, &json!(record.dice), "/dice", &mut objections);
-        compare(&outcome, &record.outcome.0.into(), "/outcome", &mut objections);
-        compare(&facts(trail.into()), &facts(json!(record.trail)), "/trail", &mut objections);
+        // A script's digest leaves out its `say` and `label`, so they may differ though the digest is today's.
+        let allows_rewording = is_old || found.ruleset.is_scripted();
+        let mut comparison = Comparison { allows_additions: is_old, allows_rewording, mismatches: Vec::new() };
+        comparison.values(&faces, &json!(record.dice), "/dice");
+        comparison.values(&outcome, &record.outcome.0.into(), "/outcome");
+        comparison.trails(trail, record.trail.iter().map(|entry| json!(entry)).collect());
         match (luck, record.luck) {
-            (Some(claimed), Some(replayed)) => compare(&claimed, &json!(replayed), "/luck", &mut objections),
+            (Some(claimed), Some(replayed)) => comparison.values(&claimed, &json!(replayed), "/luck"),
             (Some(_), None) => {
                 let detail = "Its `luck` is too much work to check. Verify fewer records at once.";
-                objections.push(Objection::new(Code::TooMuchWork.into(), "/luck", detail));
+                comparison.mismatches.push(Objection::new(Code::TooMuchWork.into(), "/luck", detail));
             }
             (None, _) => {}
         }
-        Ok(objections)
-    }
-
-    fn unreplayable(&self, current: &RulesetStamp) -> Option<Objection> {
-        let stamps =
-            [("version", &self.ruleset.version, &current.version), ("digest", &self.ruleset.digest, &current.digest)];
-        if let Some((field, _, now)) = stamps.into_iter().find(|(_, then, now)| then != now) {
-            let detail = format!("The ruleset's {field} is now {now}, so this record's replay cannot be judged.");
-            return Some(Objection::new(Code::RulesetChanged.into(), &pointer("/ruleset", field), detail));
-        }
-        let drawn = |seed: &str| seed.len() == 32 && seed.bytes().all(|c| matches!(c, b'0'..=b'9' | b'a'..=b'f'));
-        match (self.source, &self.seed) {
-            (Source::Supplied, Some(_)) => {
-                Some(Objection::mismatch("/source", "Supplied dice have no seed, but this record has one."))
-            }
-            (Source::Random | Source::Seed | Source::Match, None) => {
-                Some(Objection::mismatch("/seed", "This source has a seed, but the record has none."))
-            }
-            (Source::Random, Some(seed)) if !drawn(seed) => {
-                Some(Objection::mismatch("/source", "The service draws no seed of this form."))
-            }
-            _ => None,
-        }
-    }
-}
-
-/// A trail without its wording, which may improve.
-fn facts(mut trail: Value) -> Value {
-    for entry in trail.as_array_mut().into_iter().flatten().filter_map(Value::as_object_mut) {
-        entry.shift_remove("text");
-    }
-    trail
-}
-
-/// Key order, `1.0` for `1` and `null` for an absent key are how other programs store JSON, not changes.
-fn compare(claimed: &Value, replayed: &Value, at: &str, objections: &mut Vec<Objection>) {
-    if objections.len() == MOST_MISMATCHES || claimed == replayed {
-        return;
-    }
-    match (claimed, replayed) {
-        (Value::Object(a), Value::Object(b)) => {
-            for key in b.keys().chain(a.keys().filter(|key| !b.contains_key(*key))) {
-                compare(&claimed[key], &replayed[key], &pointer(at, key), objections);
-            }
-        }
-        (Value::Array(a), Value::Array(b)) if a.len() == b.len() => {
-            a.iter().zip(b).enumerate().for_each(|(index, (a, b))| compare(a, b, &pointer(at, index), objections));
-        }
-        _ if claimed.as_f64().zip(replayed.as_f64()).is_some_and(|(a, b)| (a - b).abs() <= TOLERANCE) => {}
-        _ => objections.push(Objection::mismatch(
-            at,
-            format!("The record has {}, but the replay gives {}.", describe(claimed), describe(replayed)),
-        )),
+        Ok(comparison.mismatches)
     }
 }
