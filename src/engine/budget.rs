@@ -30,6 +30,17 @@ impl Budget {
         if spend(&mut self.work, units) { Ok(()) } else { Err(Halt::TooMuchWork) }
     }
 
+    /// Runs each item in turn. Half of the budget is held for them in equal shares, so that a heavy item cannot starve
+    /// those after it.
+    pub fn share<I, T>(&mut self, items: Vec<I>, mut run: impl FnMut(I, &mut Self) -> T) -> Vec<T> {
+        let (count, whole) = (items.len() as u64, *self);
+        let each = items.into_iter().zip((0..count).rev()).map(|(item, later)| {
+            let held = |whole: u64| whole / (2 * count) * later;
+            self.keeping(Self { dice: held(whole.dice), work: held(whole.work) }, |own| run(item, own))
+        });
+        each.collect()
+    }
+
     /// Runs `job` with `reserve` held back.
     pub fn keeping<T>(&mut self, reserve: Self, job: impl FnOnce(&mut Self) -> T) -> T {
         let kept = Self { dice: reserve.dice.min(self.dice), work: reserve.work.min(self.work) };

@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
 use crate::answer::{Answer, Code, Problem};
-use crate::engine::Budget;
 use crate::input::{Fault, Findings, Parsed, pointer, same};
 use crate::rulesets::Found;
 use serde_json::Value;
@@ -19,17 +18,6 @@ pub struct List {
 pub type Lookups = BTreeMap<String, Answer<Found>>;
 
 impl List {
-    /// Half the budget is held in equal shares, so that a heavy item cannot starve the ordinary ones after it.
-    pub fn share<I, T>(&self, items: Vec<I>, budget: &mut Budget, mut run: impl FnMut(I, &mut Budget) -> T) -> Vec<T> {
-        let shares = 2 * *self.count.end() as u64;
-        let share = Budget { dice: budget.dice / shares, work: budget.work / shares };
-        let later = (0..items.len() as u64).rev();
-        let each = items.into_iter().zip(later).map(|(item, later)| {
-            budget.keeping(Budget { dice: share.dice * later, work: share.work * later }, |own| run(item, own))
-        });
-        each.collect()
-    }
-
     /// Each item, with its repeated keys. Their pointers start at the item.
     pub fn split(&self, Parsed { value, repeated }: Parsed) -> Answer<impl Iterator<Item = (Value, Findings)> + use<>> {
         let (list, at, most) = (self.key, pointer("", self.key), self.count.end());

@@ -79,7 +79,7 @@ impl Service {
             // Each result is written at once, since its JSON is far smaller than it is.
             let mut answer = br#"{"results":["#.to_vec();
             let mut separator: &[u8] = b"";
-            REQUESTS.share(items, budget, |item, own| {
+            budget.share(items, |item, own| {
                 let result = item.and_then(|item| item.run(&rulesets, service, own));
                 answer.extend(std::mem::replace(&mut separator, b","));
                 let result = result.unwrap_or_else(|error| BatchResult::Failed { error });

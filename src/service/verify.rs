@@ -20,7 +20,7 @@ impl Service {
         }
         let rulesets = self.look_up(exhibits.iter().filter_map(|exhibit| exhibit.ruleset())).await;
         self.queued(body, exhibits.iter().any(|exhibit| exhibit.solves()), move |_, budget| {
-            let results = RECORDS.share(exhibits, budget, |exhibit, own| exhibit.judge(&rulesets, own));
+            let results = budget.share(exhibits, |exhibit, own| exhibit.judge(&rulesets, own));
             serde_json::to_vec(&Verdicts::new(results, log)).expect("verdicts can be written as JSON")
         })
         .await
