@@ -10,7 +10,7 @@ use actix_web::middleware::Next;
 use actix_web::{Error, web};
 use futures_util::stream;
 
-use super::room::Rooms;
+use super::memory::Limits;
 
 /// An answer of up to this size is handed over whole.
 const CHUNK: usize = 64 * 1024;
@@ -23,8 +23,8 @@ pub async fn deliver(request: ServiceRequest, next: Next<BoxBody>) -> Result<Ser
         BodySize::Sized(length) if length > CHUNK as u64 => length as usize,
         _ => return Ok(response),
     };
-    let rooms = response.request().app_data::<web::Data<Rooms>>().expect("the app has its rooms");
-    let (start, reserved) = (Instant::now() + rooms.client_timeout, rooms.buffers.take(length));
+    let limits = response.request().app_data::<web::Data<Limits>>().expect("the app has its limits");
+    let (start, reserved) = (Instant::now() + limits.client_timeout, limits.buffers.take(length));
     let reserved = match reserved {
         Ok(reserved) => reserved,
         Err(full) => return Ok(response.error_response(full)),
@@ -36,7 +36,7 @@ pub async fn deliver(request: ServiceRequest, next: Next<BoxBody>) -> Result<Ser
                 let chunks = (0..length).step_by(CHUNK).map(move |at| {
                     let _held = &reserved;
                     let is_late = Instant::now() > start + Duration::from_secs((at / SLOWEST) as u64);
-                    // A copy, since a slice would keep the whole answer after its room is given back.
+                    // A copy, since a slice would keep the whole answer after its reservation is given back.
                     let chunk = web::Bytes::copy_from_slice(&bytes[at..length.min(at + CHUNK)]);
                     if is_late { Err(io::Error::other("the client reads too slowly")) } else { Ok(chunk) }
                 });

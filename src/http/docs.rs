@@ -4,10 +4,11 @@ use std::sync::{Arc, LazyLock};
 
 use actix_web::http::Method;
 use actix_web::http::header::{self, ContentType};
-use actix_web::{HttpResponse, web};
+use actix_web::{HttpRequest, HttpResponse, web};
 use utoipa_swagger_ui::Config;
 
 use super::errors::{not_found, route};
+use super::etag::tagged;
 use super::playground::file_name;
 use crate::answer::Answer;
 
@@ -27,18 +28,17 @@ pub fn mount(app: &mut web::ServiceConfig) {
         .service(route(Method::GET, "/docs", to_page));
 }
 
-async fn document() -> HttpResponse {
-    HttpResponse::Ok().content_type(ContentType::json()).body(SPEC)
+async fn document(request: HttpRequest) -> HttpResponse {
+    tagged(&request, HttpResponse::Ok().content_type(ContentType::json()), SPEC)
 }
 
-async fn page(name: web::Path<String>) -> Answer<HttpResponse> {
-    match file_name(&name).map(|name| utoipa_swagger_ui::serve(name, Arc::clone(&PAGE))) {
-        Some(Ok(Some(file))) => Ok(HttpResponse::Ok()
-            .content_type(file.content_type)
-            .insert_header((header::CONTENT_SECURITY_POLICY, POLICY))
-            .body(file.bytes)),
-        _ => not_found().await,
-    }
+async fn page(name: web::Path<String>, request: HttpRequest) -> Answer<HttpResponse> {
+    let Some(Ok(Some(file))) = file_name(&name).map(|name| utoipa_swagger_ui::serve(name, Arc::clone(&PAGE))) else {
+        return not_found().await;
+    };
+    let mut response = HttpResponse::Ok();
+    response.content_type(file.content_type).insert_header((header::CONTENT_SECURITY_POLICY, POLICY));
+    Ok(tagged(&request, &mut response, file.bytes))
 }
 
 /// A relative address, so that it works behind a proxy's prefix.

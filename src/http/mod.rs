@@ -1,11 +1,14 @@
 //! The HTTP server. A handler decodes, calls the service and encodes.
 
+mod compression;
 mod delivery;
 mod discord;
 mod docs;
 mod errors;
+mod etag;
 mod guard;
 mod matches;
+mod memory;
 mod observe;
 mod openapi;
 mod operations;
@@ -13,7 +16,6 @@ mod payload;
 mod playground;
 mod probes;
 mod rate;
-mod room;
 mod routes;
 
 use std::io;
@@ -43,7 +45,7 @@ const BACKLOG: i32 = 1024;
 pub async fn serve(settings: Settings, keys: Keys) -> io::Result<()> {
     let service = web::Data::new(Arc::new(Service::start(&settings, keys).await));
     let guard = web::Data::new(guard::Guard::new(&settings));
-    let rooms = web::Data::new(room::Rooms::new(settings.client_timeout, &service.metrics));
+    let limits = web::Data::new(memory::Limits::new(settings.client_timeout, &service.metrics));
     let listener = listen(settings.listen, "UMPIRE_LISTEN (--listen)")?;
     let private = settings
         .metrics_listen
@@ -56,7 +58,7 @@ pub async fn serve(settings: Settings, keys: Keys) -> io::Result<()> {
         App::new()
             .app_data(service.clone())
             .app_data(guard.clone())
-            .app_data(rooms.clone())
+            .app_data(limits.clone())
             .service(
                 web::scope("/v1")
                     .configure(routes::mount)
@@ -69,6 +71,7 @@ pub async fn serve(settings: Settings, keys: Keys) -> io::Result<()> {
             .configure(|app| probes::mount(app, metrics_address))
             .configure(docs::mount)
             .default_service(web::to(errors::not_found))
+            .wrap(middleware::from_fn(compression::compress))
             .wrap(middleware::from_fn(delivery::deliver))
             .wrap(cors(origins.as_deref()))
             .wrap(middleware::from_fn(observe::observe))

@@ -101,7 +101,7 @@ pub fn spec() -> String {
     // These are only ever flattened into others.
     schemas.components.retain(|name, _| !["Body", "Echo", "Outline", "Sums"].contains(&name.as_str()));
     schemas.components.sort_keys();
-    schemas.components.values_mut().for_each(open_free_objects);
+    schemas.components.values_mut().for_each(suit_generators);
     spec["paths"] = paths.into();
     spec["tags"] = tags.into();
     spec["components"]["schemas"] = schemas.components.into();
@@ -127,16 +127,23 @@ fn suit_clients(spec: &mut Value, schemas: &mut Schemas) {
         ["get_match", "export_match", "add_note"].into_iter().map(link).collect();
 }
 
-/// Some generators take an object that lists no properties for one that may have none.
-fn open_free_objects(schema: &mut Value) {
+/// Rewrites the forms that client generators misread, with no change of meaning.
+fn suit_generators(schema: &mut Value) {
+    // Some take an object that lists no properties for one that may have none.
     let kind = &schema["type"];
     let is_an_object = kind == "object" || kind.as_array().is_some_and(|kinds| kinds.contains(&json!("object")));
+    if is_an_object && schema.get("properties").is_none() && schema.get("additionalProperties").is_none() {
+        schema["additionalProperties"] = true.into();
+    }
+    // openapi-generator loses the type of a choice that has a description beside its `$ref`.
+    let choices = schema.get_mut("oneOf").and_then(Value::as_array_mut).into_iter().flatten();
+    let mut references = choices.filter_map(Value::as_object_mut).filter(|choice| choice.contains_key("$ref"));
+    if let Some(description) = references.find_map(|choice| choice.shift_remove("description")) {
+        schema["description"] = description;
+    }
     match schema {
-        Value::Object(parts) if is_an_object && !parts.contains_key("properties") => {
-            parts.entry("additionalProperties").or_insert(true.into());
-        }
-        Value::Object(parts) => parts.values_mut().for_each(open_free_objects),
-        Value::Array(parts) => parts.iter_mut().for_each(open_free_objects),
+        Value::Object(parts) => parts.values_mut().for_each(suit_generators),
+        Value::Array(parts) => parts.iter_mut().for_each(suit_generators),
         _ => {}
     }
 }
@@ -163,10 +170,9 @@ fn add_requests(spec: &mut Value, schemas: &mut Schemas) {
     set("/v1/batch", schemas.add("BatchRequest", list_of(&REQUESTS, item)));
     let receipt = json!({"type": "string", "description": "A receipt, which holds its record."});
     let record = json!({"oneOf": [reference("Record"), reference("FailedTurn"), receipt]});
-    set(
-        "/v1/verify",
-        json!({"oneOf": [schemas.add("VerifyRequest", list_of(&RECORDS, record)), reference("MatchLog")]}),
-    );
+    // A generator would call an unnamed body VerifyRequest, which is taken.
+    let evidence = json!({"oneOf": [schemas.add("VerifyRequest", list_of(&RECORDS, record)), reference("MatchLog")]});
+    set("/v1/verify", schemas.add("Evidence", evidence));
     set("/v1/matches", schemas.of::<MatchRequest>());
     set(NOTES, schemas.of::<NoteRequest>());
 }

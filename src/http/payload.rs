@@ -5,8 +5,8 @@ use actix_web::{FromRequest, HttpMessage, HttpRequest, dev};
 use futures_util::StreamExt;
 use futures_util::future::LocalBoxFuture;
 
+use super::memory::{Limits, Reserved};
 use super::rate::Account;
-use super::room::{Reserved, Rooms};
 use crate::answer::{Answer, Code, Problem};
 use crate::service::ListBody;
 
@@ -30,13 +30,13 @@ impl<const LIMIT: usize> FromRequest for Sent<LIMIT> {
     type Future = LocalBoxFuture<'static, Answer<Self>>;
 
     fn from_request(request: &HttpRequest, payload: &mut dev::Payload) -> Self::Future {
-        let rooms = Data::clone(request.app_data::<Data<Rooms>>().expect("the app has its rooms"));
+        let limits = Data::clone(request.app_data::<Data<Limits>>().expect("the app has its limits"));
         let mut sent =
             Self { bytes: BytesMut::new(), account: request.extensions().get().cloned(), reserved: Vec::new() };
         let payload = payload.take();
         Box::pin(async move {
-            tokio::time::timeout(rooms.client_timeout, sent.fill(payload, &rooms)).await.map_err(|_| {
-                let seconds = rooms.client_timeout.as_secs();
+            tokio::time::timeout(limits.client_timeout, sent.fill(payload, &limits)).await.map_err(|_| {
+                let seconds = limits.client_timeout.as_secs();
                 Problem::at(Code::TooSlow, "", format!("The body took over {seconds} s to arrive. Send it again."))
             })??;
             let weight = weight(&sent.bytes);
@@ -44,7 +44,7 @@ impl<const LIMIT: usize> FromRequest for Sent<LIMIT> {
                 return Err(Problem::at(Code::TooLarge, "", "The body has too many small parts. Send less at once."));
             }
             if weight * COPIES > TOO_LIGHT_TO_COUNT {
-                sent.reserved.push(rooms.trees.wait_for(weight * COPIES).await?);
+                sent.reserved.push(limits.trees.wait_for(weight * COPIES).await?);
             }
             Ok(sent)
         })
@@ -52,7 +52,7 @@ impl<const LIMIT: usize> FromRequest for Sent<LIMIT> {
 }
 
 impl<const LIMIT: usize> Sent<LIMIT> {
-    async fn fill(&mut self, mut payload: dev::Payload, rooms: &Rooms) -> Answer<()> {
+    async fn fill(&mut self, mut payload: dev::Payload, limits: &Limits) -> Answer<()> {
         while let Some(chunk) = payload.next().await {
             let chunk =
                 chunk.map_err(|_| Problem::at(Code::MalformedJson, "", "The body was cut short. Send it again."))?;
@@ -62,7 +62,7 @@ impl<const LIMIT: usize> Sent<LIMIT> {
             }
             // As it arrives, so that a promise of a large body holds nothing.
             while (self.reserved.len() + 1) * LARGEST_BODY < self.bytes.len() + chunk.len() {
-                self.reserved.push(rooms.buffers.take(LARGEST_BODY)?);
+                self.reserved.push(limits.buffers.take(LARGEST_BODY)?);
             }
             self.bytes.extend_from_slice(&chunk);
         }

@@ -1,11 +1,11 @@
 //! The playground. Its files are in the binary, so it needs no network.
 
-use actix_web::http::Method;
-use actix_web::http::header::{self, CacheControl, CacheDirective};
-use actix_web::{HttpResponse, web};
+use actix_web::http::{Method, header};
+use actix_web::{HttpRequest, HttpResponse, web};
 use rust_embed::Embed;
 
 use super::errors::{not_found, route};
+use super::etag::tagged;
 use crate::answer::Answer;
 
 /// Even text that reached the page as HTML could run nothing and load nothing.
@@ -23,8 +23,8 @@ const TYPES: [(&str, &str); 4] = [
 struct Files;
 
 pub fn mount(app: &mut web::ServiceConfig) {
-    let named = |name: web::Path<String>| serve(name.into_inner());
-    app.service(route(Method::GET, "/", || serve("index.html".into())));
+    let named = |name: web::Path<String>, request| serve(name.into_inner(), request);
+    app.service(route(Method::GET, "/", |request| serve("index.html".into(), request)));
     app.service(route(Method::GET, "/playground/{file}", named));
 }
 
@@ -33,15 +33,12 @@ pub(super) fn file_name(name: &str) -> Option<&str> {
     Some(name).filter(|name| !name.contains(['/', '\\']))
 }
 
-async fn serve(name: String) -> Answer<HttpResponse> {
+async fn serve(name: String, request: HttpRequest) -> Answer<HttpResponse> {
     let kind = TYPES.into_iter().find(|(ending, _)| name.ends_with(ending));
     let (Some((_, kind)), Some(file)) = (kind, file_name(&name).and_then(Files::get)) else {
         return not_found().await;
     };
-    // The modules must all be of one version, so none is kept over an upgrade.
-    Ok(HttpResponse::Ok()
-        .content_type(kind)
-        .insert_header((header::CONTENT_SECURITY_POLICY, POLICY))
-        .insert_header(CacheControl(vec![CacheDirective::NoCache]))
-        .body(file.data))
+    let mut response = HttpResponse::Ok();
+    response.content_type(kind).insert_header((header::CONTENT_SECURITY_POLICY, POLICY));
+    Ok(tagged(&request, &mut response, file.data))
 }

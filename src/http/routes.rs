@@ -1,12 +1,12 @@
 //! The routes of rulesets, rolls, odds, batches and verify.
 
 use actix_web::http::Method;
-use actix_web::http::header::{ContentType, ETag, EntityTag, IfNoneMatch};
+use actix_web::http::header::ContentType;
 use actix_web::web::{Path, ServiceConfig};
-use actix_web::{HttpMessage, HttpRequest, HttpResponse};
-use sha2::{Digest, Sha256};
+use actix_web::{HttpRequest, HttpResponse};
 
 use super::errors::route;
+use super::etag::tagged;
 use super::payload::{LARGEST_LIST_BODY, Sent};
 use super::{Shared, json};
 use crate::answer::{Answer, Odds, Record};
@@ -86,14 +86,5 @@ async fn list_rulesets(service: Shared) -> HttpResponse {
         (status = 304, description = "`If-None-Match` holds its ETag")))]
 async fn get_ruleset(service: Shared, id: Path<String>, request: HttpRequest) -> Answer<HttpResponse> {
     let body = serde_json::to_vec(&service.describe(&id).await?).expect("a description can be written as JSON");
-    let tag = EntityTag::new_strong(hex::encode(&Sha256::digest(&body)[..16]));
-    let unchanged = request.get_header::<IfNoneMatch>().is_some_and(|known| match known {
-        IfNoneMatch::Any => true,
-        IfNoneMatch::Items(tags) => tags.iter().any(|known| known.weak_eq(&tag)),
-    });
-    Ok(if unchanged {
-        HttpResponse::NotModified().insert_header(ETag(tag)).finish()
-    } else {
-        HttpResponse::Ok().insert_header(ETag(tag)).content_type(ContentType::json()).body(body)
-    })
+    Ok(tagged(&request, HttpResponse::Ok().content_type(ContentType::json()), body))
 }

@@ -1,4 +1,4 @@
-//! Bounds the memory that large requests and answers hold at once. Ordinary ones are too small to ask.
+//! Bounds the memory that large requests and answers hold at once. Ordinary ones are too small to be counted.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -11,16 +11,17 @@ use crate::platform::metrics::Metrics;
 
 const PATIENCE: Duration = Duration::from_secs(5);
 
-pub struct Rooms {
+/// What requests and answers in transit may hold of memory and of time.
+pub struct Limits {
     /// For the bytes of bodies and answers on their way.
-    pub buffers: Room,
+    pub buffers: MemoryPool,
     /// For bodies while they are parsed and worked on.
-    pub trees: Room,
+    pub trees: MemoryPool,
     /// How long a client may take over a body, or leave an answer unread.
     pub client_timeout: Duration,
 }
 
-pub struct Room {
+pub struct MemoryPool {
     bytes: Arc<Semaphore>,
     size: usize,
     taken: IntGauge,
@@ -32,19 +33,19 @@ pub struct Reserved {
     taken: IntGauge,
 }
 
-impl Rooms {
+impl Limits {
     pub fn new(client_timeout: Duration, metrics: &Metrics) -> Self {
-        let room = |name: &str, size| Room {
+        let pool = |name: &str, size| MemoryPool {
             bytes: Arc::new(Semaphore::new(size)),
             size,
             taken: metrics.reserved.with_label_values(&[name]),
         };
-        Self { buffers: room("buffers", 96 << 20), trees: room("trees", 128 << 20), client_timeout }
+        Self { buffers: pool("buffers", 96 << 20), trees: pool("trees", 128 << 20), client_timeout }
     }
 }
 
-impl Room {
-    /// For memory that is in use already, which waiting would only hold longer.
+impl MemoryPool {
+    /// Does not wait: it is for memory that is in use already, which waiting would only hold for longer.
     pub fn take(&self, bytes: usize) -> Answer<Reserved> {
         self.reserved(Arc::clone(&self.bytes).try_acquire_many_owned(self.share(bytes)).ok())
     }
@@ -55,7 +56,7 @@ impl Room {
         self.reserved(permit.ok().and_then(Result::ok))
     }
 
-    /// Whatever is larger than the room gets it alone.
+    /// Whatever is larger than the whole pool takes all of it.
     fn share(&self, bytes: usize) -> u32 {
         bytes.min(self.size) as u32
     }
