@@ -26,12 +26,12 @@ impl<T> Copy for Field<T> {}
 pub struct Column {
     pub name: &'static str,
     pub help: &'static str,
-    kind: Kind,
+    form: Form,
     optional: bool,
 }
 
 #[derive(Clone, Copy)]
-enum Kind {
+enum Form {
     Scalar(fn(&mut Schemas) -> Value),
     Object(fn(&mut Schemas) -> Value),
     List(fn(&mut Schemas) -> Value),
@@ -39,13 +39,13 @@ enum Kind {
 }
 
 impl<T> Field<T> {
-    const fn new(name: &'static str, help: &'static str, kind: Kind) -> Self {
-        Self { column: Column { name, help, kind, optional: false }, value: PhantomData }
+    const fn new(name: &'static str, help: &'static str, form: Form) -> Self {
+        Self { column: Column { name, help, form, optional: false }, value: PhantomData }
     }
 
     /// A script's field, whose schema the script gives.
     pub const fn named(name: &'static str) -> Self {
-        Self::new(name, "", Kind::Parts(&[]))
+        Self::new(name, "", Form::Parts(&[]))
     }
 
     /// Marks a field that some outcomes lack.
@@ -58,22 +58,22 @@ impl<T> Field<T> {
 impl<T: ToSchema> Field<T> {
     /// A number, a flag or a name: it has odds.
     pub const fn scalar(name: &'static str, help: &'static str) -> Self {
-        Self::new(name, help, Kind::Scalar(Schemas::of::<T>))
+        Self::new(name, help, Form::Scalar(Schemas::of::<T>))
     }
 
     pub const fn object(name: &'static str, help: &'static str) -> Self {
-        Self::new(name, help, Kind::Object(Schemas::of::<T>))
+        Self::new(name, help, Form::Object(Schemas::of::<T>))
     }
 
     pub const fn list(name: &'static str, help: &'static str) -> Field<Vec<T>> {
-        Field::new(name, help, Kind::List(Schemas::of::<T>))
+        Field::new(name, help, Form::List(Schemas::of::<T>))
     }
 }
 
 impl Field<Vec<Value>> {
     /// A list of the outcomes of smaller procedures. See `Flow::call_into`.
     pub const fn parts(name: &'static str, help: &'static str, columns: &'static [Column]) -> Self {
-        Self::new(name, help, Kind::Parts(columns))
+        Self::new(name, help, Form::Parts(columns))
     }
 }
 
@@ -101,17 +101,17 @@ impl Column {
     }
 
     pub fn has_odds(&self) -> bool {
-        matches!(self.kind, Kind::Scalar(_))
+        matches!(self.form, Form::Scalar(_))
     }
 }
 
 pub fn outcome_schema(columns: &[Column], schemas: &mut Schemas) -> Value {
     let mut properties = Map::new();
     for column in columns {
-        let mut schema = match column.kind {
-            Kind::Scalar(schema) | Kind::Object(schema) => schema(schemas),
-            Kind::List(item) => json!({"type": "array", "items": item(schemas)}),
-            Kind::Parts(columns) => json!({"type": "array", "items": outcome_schema(columns, schemas)}),
+        let mut schema = match column.form {
+            Form::Scalar(schema) | Form::Object(schema) => schema(schemas),
+            Form::List(item) => json!({"type": "array", "items": item(schemas)}),
+            Form::Parts(columns) => json!({"type": "array", "items": outcome_schema(columns, schemas)}),
         };
         schema["description"] = column.help.into();
         properties.insert(column.name.into(), schema);

@@ -1,4 +1,4 @@
-//! Works a formula out, and counts the work.
+//! Evaluates a formula, and counts the work.
 
 use super::{Expr, Formula, Op, Slot, Val};
 use crate::words::quote;
@@ -12,13 +12,13 @@ const MOST_WORK: usize = 200_000;
 const ABSENT: &str = "it needs a value that is absent. Check for `none`, or use `default`";
 
 /// A value, or why there is none.
-pub type Worked<T> = Result<T, String>;
+pub type EvalResult<T> = Result<T, String>;
 
 /// A value that is known before any dice.
 #[derive(Clone)]
 pub struct Fixed {
     /// A definition that cannot be worked out is no fault until something reads it.
-    pub value: Worked<Val>,
+    pub value: EvalResult<Val>,
     /// The parameters that it comes from.
     pub relies_on: Vec<&'static str>,
 }
@@ -68,26 +68,26 @@ impl<'a> Eval<'a> {
         Self { fixed, slots, face: 0, cost: 0, relied_on: Vec::new() }
     }
 
-    fn of<T>(&mut self, formula: &Formula, read: impl FnOnce(&Val) -> Worked<T>) -> Worked<T> {
-        self.work(&formula.expr)
+    fn of<T>(&mut self, formula: &Formula, read: impl FnOnce(&Val) -> EvalResult<T>) -> EvalResult<T> {
+        self.evaluate(&formula.expr)
             .and_then(|value| read(&value))
             .map_err(|why| format!("in {}, {why}", quote(&formula.source)))
     }
 
-    pub fn value(&mut self, formula: &Formula) -> Worked<Val> {
+    pub fn value(&mut self, formula: &Formula) -> EvalResult<Val> {
         self.of(formula, |value| Ok(value.clone()))
     }
 
-    pub fn flag(&mut self, formula: &Formula) -> Worked<bool> {
+    pub fn flag(&mut self, formula: &Formula) -> EvalResult<bool> {
         self.of(formula, flag)
     }
 
     /// A condition that is not there holds.
-    pub fn holds(&mut self, condition: Option<&Formula>) -> Worked<bool> {
+    pub fn holds(&mut self, condition: Option<&Formula>) -> EvalResult<bool> {
         condition.map_or(Ok(true), |condition| self.flag(condition))
     }
 
-    pub fn whole(&mut self, formula: &Formula, range: std::ops::RangeInclusive<i32>) -> Worked<i32> {
+    pub fn whole(&mut self, formula: &Formula, range: std::ops::RangeInclusive<i32>) -> EvalResult<i32> {
         self.of(formula, |value| match number(value)? {
             whole if whole == f64::from(whole as i32) && range.contains(&(whole as i32)) => Ok(whole as i32),
             other => Err(format!(
@@ -98,7 +98,7 @@ impl<'a> Eval<'a> {
         })
     }
 
-    pub fn work(&mut self, expr: &Expr) -> Worked<Val> {
+    pub fn evaluate(&mut self, expr: &Expr) -> EvalResult<Val> {
         self.cost += 1;
         if self.cost > MOST_WORK {
             return Err("there is too much to work out. Send shorter lists".into());
@@ -116,8 +116,8 @@ impl<'a> Eval<'a> {
             }
             Expr::Slot(slot) => self.slots.get(*slot).clone(),
             Expr::Face => Val::number(self.face),
-            Expr::Part(whole, name) => self.work(whole)?.get(name).clone(),
-            Expr::Index(pair) => match (self.work(&pair[0])?, self.work(&pair[1])?) {
+            Expr::Part(whole, name) => self.evaluate(whole)?.get(name).clone(),
+            Expr::Index(pair) => match (self.evaluate(&pair[0])?, self.evaluate(&pair[1])?) {
                 (table, Val::Text(name)) => table.get(&name).clone(),
                 (list, at) => {
                     let (at, items) = (number(&at)?, list.items());
@@ -125,38 +125,39 @@ impl<'a> Eval<'a> {
                     items.get(at as usize).filter(|_| at >= 0.0).cloned().unwrap_or_default()
                 }
             },
-            Expr::Not(inner) => Val::Flag(!flag(&self.work(inner)?)?),
+            Expr::Not(inner) => Val::Flag(!flag(&self.evaluate(inner)?)?),
             Expr::If(parts) => {
-                let holds = flag(&self.work(&parts[0])?)?;
-                self.work(&parts[if holds { 1 } else { 2 }])?
+                let holds = flag(&self.evaluate(&parts[0])?)?;
+                self.evaluate(&parts[if holds { 1 } else { 2 }])?
             }
-            Expr::Binary(op @ (Op::And | Op::Or), pair) => match flag(&self.work(&pair[0])?)? {
+            Expr::Binary(op @ (Op::And | Op::Or), pair) => match flag(&self.evaluate(&pair[0])?)? {
                 decided if decided == (*op == Op::Or) => Val::Flag(decided),
-                _ => Val::Flag(flag(&self.work(&pair[1])?)?),
+                _ => Val::Flag(flag(&self.evaluate(&pair[1])?)?),
             },
-            Expr::Binary(op, pair) => apply(*op, &self.weighed(&pair[0])?, &self.weighed(&pair[1])?)?,
-            Expr::List(items) => Val::List(items.iter().map(|item| self.work(item)).collect::<Worked<_>>()?),
+            Expr::Binary(op, pair) => apply(*op, &self.operand(&pair[0])?, &self.operand(&pair[1])?)?,
+            Expr::List(items) => Val::List(items.iter().map(|item| self.evaluate(item)).collect::<EvalResult<_>>()?),
             Expr::Call(function, part, args) => {
-                let args: Vec<Val> = args.iter().map(|arg| self.weighed(arg)).collect::<Worked<_>>()?;
+                let args: Vec<Val> = args.iter().map(|arg| self.operand(arg)).collect::<EvalResult<_>>()?;
                 function.call(&args, part.as_deref())?
             }
         })
     }
 
-    fn weighed(&mut self, expr: &Expr) -> Worked<Val> {
-        self.work(expr).inspect(|value| self.cost += value.weight() - 1)
+    /// Evaluates an operand, and charges for its size, since the operation may read all of it.
+    fn operand(&mut self, expr: &Expr) -> EvalResult<Val> {
+        self.evaluate(expr).inspect(|value| self.cost += value.weight() - 1)
     }
 }
 
-pub fn number(value: &Val) -> Worked<f64> {
+pub fn number(value: &Val) -> EvalResult<f64> {
     value.as_number().ok_or_else(|| ABSENT.into())
 }
 
-pub fn flag(value: &Val) -> Worked<bool> {
+pub fn flag(value: &Val) -> EvalResult<bool> {
     if let Val::Flag(flag) = *value { Ok(flag) } else { Err(ABSENT.into()) }
 }
 
-pub fn apply(op: Op, left: &Val, right: &Val) -> Worked<Val> {
+pub fn apply(op: Op, left: &Val, right: &Val) -> EvalResult<Val> {
     let (a, b) = match (op, left, right) {
         (Op::Equal | Op::Unequal, ..) => return Ok(Val::Flag((left == right) == (op == Op::Equal))),
         (Op::In, ..) => return Ok(Val::Flag(right.items().contains(left))),

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use minijinja::machinery::ast::{self, CallArg};
 
 use super::compile::{Compiler, Typed, alike, part_kind, result_kind};
-use super::eval::{Worked, apply, flag, number};
+use super::eval::{EvalResult, apply, flag, number};
 use super::{Expr, Kind, Op, Val};
 use crate::input::suggest;
 
@@ -123,11 +123,11 @@ impl Function {
         })
     }
 
-    pub fn call(self, args: &[Val], part: Option<&str>) -> Worked<Val> {
+    pub fn call(self, args: &[Val], part: Option<&str>) -> EvalResult<Val> {
         let (subject, other) = (&args[0], args.last().unwrap_or(&Val::None));
         let items = subject.items();
         let read = |item: &Val| part.map_or(item, |part| item.get(part)).clone();
-        let numbers = || items.iter().map(|item| number(&read(item))).collect::<Worked<Vec<f64>>>();
+        let numbers = || items.iter().map(|item| number(&read(item))).collect::<EvalResult<Vec<f64>>>();
         Ok(match self {
             Self::Default => if *subject == Val::None { other } else { subject }.clone(),
             Self::Abs => Val::number(number(subject)?.abs()),
@@ -155,7 +155,7 @@ impl Function {
                 let passes = |item| flag(&op.map_or(Ok(read(item)), |op| apply(op, &read(item), other))?);
                 let kept =
                     items.iter().filter_map(|item| passes(item).map(|keep| keep.then(|| item.clone())).transpose());
-                Val::List(kept.collect::<Worked<_>>()?)
+                Val::List(kept.collect::<EvalResult<_>>()?)
             }
         })
     }

@@ -15,7 +15,7 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
-pub use eval::{Eval, Fixed, Slots, Worked};
+pub use eval::{Eval, EvalResult, Fixed, Slots};
 use functions::Function;
 pub use scope::{Results, Role, STOPPED, Scope};
 pub use sentence::Sentence;

@@ -1,6 +1,6 @@
 //! A line of the trail, with formulas in `{{ }}`.
 
-use super::{Eval, Formula, Kind, Scope, Val, Worked};
+use super::{Eval, EvalResult, Formula, Kind, Scope, Val};
 use crate::words::{list, quote, spaced};
 
 /// Each piece of text, with the formula that follows it.
@@ -23,7 +23,7 @@ impl Sentence {
         Ok(Self(pieces))
     }
 
-    pub fn write(&self, eval: &mut Eval) -> Worked<String> {
+    pub fn write(&self, eval: &mut Eval) -> EvalResult<String> {
         let mut sentence = String::new();
         for (text, formula) in &self.0 {
             sentence += text;

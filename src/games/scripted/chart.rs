@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use crate::formula::{Eval, Expr, Fixed, Formula, Kind, Sentence, Slots, Val, Worked};
+use crate::formula::{Eval, EvalResult, Expr, Fixed, Formula, Kind, Sentence, Slots, Val};
 use crate::input::{Findings, pointer};
 use crate::words::spaced;
 
@@ -47,7 +47,7 @@ impl LookUp {
     }
 
     /// The number, and its row.
-    pub fn find(&self, eval: &mut Eval) -> Worked<(i32, Val)> {
+    pub fn find(&self, eval: &mut Eval) -> EvalResult<(i32, Val)> {
         let (number, chart) = (eval.whole(&self.by, ANY_TOTAL)?, eval.value(&self.chart)?);
         eval.cost += chart.items().len();
         let row = chart.items().iter().find(|row| bounds(row).1.is_none_or(|to| f64::from(number) <= to));
@@ -93,11 +93,11 @@ fn title(expr: &Expr, eval: &mut Eval) -> String {
         Expr::Fixed(index) => eval.fixed[*index].relies_on[0].into(),
         Expr::Part(whole, name) => format!("{}, {name}", title(whole, eval)),
         Expr::Index(pair) => {
-            let key = Sentence::words(&eval.work(&pair[1]).unwrap_or_default(), &Kind::Name(Vec::new()));
+            let key = Sentence::words(&eval.evaluate(&pair[1]).unwrap_or_default(), &Kind::Name(Vec::new()));
             format!("{}, {key}", title(&pair[0], eval))
         }
         Expr::If(parts) => {
-            let holds = eval.work(&parts[0]) == Ok(Val::Flag(true));
+            let holds = eval.evaluate(&parts[0]) == Ok(Val::Flag(true));
             title(&parts[if holds { 1 } else { 2 }], eval)
         }
         _ => "chart".into(),

@@ -5,7 +5,7 @@ use std::sync::{Arc, LazyLock};
 use serde_json::{Map, Value, json};
 
 use super::format::{self, Table, Type, Typed};
-use super::reading::Reading;
+use super::loader::Loader;
 use crate::formula::{Formula, Kind, Role, Scope, Slot, Val};
 use crate::input::{Shape, pointer};
 
@@ -37,19 +37,19 @@ pub struct Output {
 }
 
 /// Adds the inputs to `scope`, and gives them with their schema.
-pub fn inputs(table: &Table, at: &str, scope: &mut Scope, reading: &mut Reading) -> (Vec<Input>, Value) {
-    let (declared, schema) = group(table, at, 0, reading);
+pub fn inputs(table: &Table, at: &str, scope: &mut Scope, loader: &mut Loader) -> (Vec<Input>, Value) {
+    let (declared, schema) = group(table, at, 0, loader);
     let mut inputs = Vec::new();
     for (key, input, kind) in &declared {
-        let (name, here) = (reading.new_name(key, at, None, scope), pointer(at, key));
+        let (name, here) = (loader.new_name(key, at, None, scope), pointer(at, key));
         let default_from = input.as_ref().and_then(|input| input.default_from.as_ref());
-        let default_from = default_from.map(|written| reading.formula(&written.0, kind, &here, "default_from", scope));
+        let default_from = default_from.map(|written| loader.formula(&written.0, kind, &here, "default_from", scope));
         scope.fix(name, Role::Input, kind.clone());
         inputs.push(Input { name, default_from, must: None, shape: Shape::from_schema(&schema["properties"][key]) });
     }
     for (compiled, (key, input, _)) in inputs.iter_mut().zip(&declared) {
         if let Some(format::Input { must: Some(must), .. }) = input {
-            let must = reading.formula(&must.0, &Kind::Flag, &pointer(at, key), "must", scope);
+            let must = loader.formula(&must.0, &Kind::Flag, &pointer(at, key), "must", scope);
             let detail = format!("The ruleset needs this to hold: `{}`. Change it so that it does.", must.source);
             compiled.must = Some((must, detail));
         }
@@ -60,14 +60,14 @@ pub fn inputs(table: &Table, at: &str, scope: &mut Scope, reading: &mut Reading)
 /// A declaration that cannot be read is `None`, but keeps its name, so that its mistake is reported only once.
 type Declared = Vec<(String, Option<format::Input>, Kind)>;
 
-fn group(table: &Table, at: &str, depth: usize, reading: &mut Reading) -> (Declared, Value) {
+fn group(table: &Table, at: &str, depth: usize, loader: &mut Loader) -> (Declared, Value) {
     let (mut declared, mut properties, mut required) = (Vec::new(), Map::new(), Vec::new());
-    for (key, value) in limited(table, at, reading) {
+    for (key, value) in limited(table, at, loader) {
         let at = pointer(at, key);
-        reading.facts.push(key.as_str().into());
-        let input: Option<format::Input> = reading.read(&INPUT, value, &at);
+        loader.facts.push(key.as_str().into());
+        let input: Option<format::Input> = loader.read(&INPUT, value, &at);
         let (kind, schema) =
-            input.as_ref().and_then(|input| declare(input, &at, depth, reading)).unwrap_or((Kind::Any, json!({})));
+            input.as_ref().and_then(|input| declare(input, &at, depth, loader)).unwrap_or((Kind::Any, json!({})));
         if input.as_ref().is_some_and(|input| !input.optional && input.default_from.is_none())
             && schema.get("default").is_none()
         {
@@ -82,29 +82,29 @@ fn group(table: &Table, at: &str, depth: usize, reading: &mut Reading) -> (Decla
 fn limited<'t>(
     table: &'t Table,
     at: &str,
-    reading: &mut Reading,
+    loader: &mut Loader,
 ) -> impl Iterator<Item = (&'t String, &'t Value)> + use<'t> {
     if table.len() > MOST_FIELDS {
-        reading.fault(at, "", format!("This has more than {MOST_FIELDS} fields. Split the resolution."));
+        loader.fault(at, "", format!("This has more than {MOST_FIELDS} fields. Split the resolution."));
     }
     table.iter().take(MOST_FIELDS)
 }
 
-fn declare(input: &format::Input, at: &str, depth: usize, reading: &mut Reading) -> Option<(Kind, Value)> {
+fn declare(input: &format::Input, at: &str, depth: usize, loader: &mut Loader) -> Option<(Kind, Value)> {
     let (kind, mut schema) = match &input.fields {
         Some(fields) if input.typed.kind.is_none() && input.typed.one_of.is_none() && depth < DEEPEST_GROUP => {
             let at = pointer(at, "fields");
-            let (parts, schema) = group(fields, &at, depth + 1, reading);
-            let named = parts.into_iter().map(|(key, _, kind)| (reading.name(&key, &pointer(&at, &key)).into(), kind));
+            let (parts, schema) = group(fields, &at, depth + 1, loader);
+            let named = parts.into_iter().map(|(key, _, kind)| (loader.name(&key, &pointer(&at, &key)).into(), kind));
             (Kind::Group(named.collect()), schema)
         }
         Some(_) => {
             let detail =
                 format!("A group has no `type` or `one_of`, and goes up to {DEEPEST_GROUP} deep. Simplify it.");
-            reading.fault(at, "fields", detail);
+            loader.fault(at, "fields", detail);
             return None;
         }
-        None => plain(&input.typed, at, reading)?,
+        None => plain(&input.typed, at, loader)?,
     };
     let (min, max) = (input.min.unwrap_or(0.0), input.max.unwrap_or(1000.0));
     let is_number = matches!(kind, Kind::Whole | Kind::Number);
@@ -121,7 +121,7 @@ fn declare(input: &format::Input, at: &str, depth: usize, reading: &mut Reading)
             "Put `default_from` and `must` on the whole input, not in its `fields`.",
         ),
     ];
-    faults.into_iter().filter(|fault| fault.0).for_each(|(_, detail)| reading.fault(at, "", detail));
+    faults.into_iter().filter(|fault| fault.0).for_each(|(_, detail)| loader.fault(at, "", detail));
     if is_number {
         let (min, max) = if let Kind::Whole = kind { (min.ceil(), max.floor()) } else { (min, max) };
         (schema["minimum"], schema["maximum"]) = (json!(Val::number(min)), json!(Val::number(max)));
@@ -135,12 +135,12 @@ fn declare(input: &format::Input, at: &str, depth: usize, reading: &mut Reading)
         schema["maxItems"] = MOST_ITEMS.into();
     }
     if let Some(default) = input.default.clone().or(is_plain_flag.then_some(false.into())) {
-        schema["default"] = json!(constant(default, &schema, &pointer(at, "default"), reading));
+        schema["default"] = json!(constant(default, &schema, &pointer(at, "default"), loader));
     }
     Some((kind, schema))
 }
 
-fn plain(typed: &Typed, at: &str, reading: &mut Reading) -> Option<(Kind, Value)> {
+fn plain(typed: &Typed, at: &str, loader: &mut Loader) -> Option<(Kind, Value)> {
     Some(match (typed.kind, &typed.one_of) {
         (Some(Type::Flag), None) => (Kind::Flag, json!({"type": "boolean"})),
         (Some(Type::Whole), None) => (Kind::Whole, json!({"type": "integer"})),
@@ -154,7 +154,7 @@ fn plain(typed: &Typed, at: &str, reading: &mut Reading) -> Option<(Kind, Value)
                     || names[..index].iter().any(|other| crate::input::fold(other) == folded)
                 {
                     let detail = "A name has 1 to 64 letters or digits, and differs from the rest by more than case and spaces. Change it.";
-                    reading.fault(&pointer(at, "one_of"), &index.to_string(), detail);
+                    loader.fault(&pointer(at, "one_of"), &index.to_string(), detail);
                 }
             }
             (
@@ -163,7 +163,7 @@ fn plain(typed: &Typed, at: &str, reading: &mut Reading) -> Option<(Kind, Value)
             )
         }
         _ => {
-            reading.fault(at, "", "Say what it is, in one way: a `type` (flag, whole, number or text), or `one_of`.");
+            loader.fault(at, "", "Say what it is, in one way: a `type` (flag, whole, number or text), or `one_of`.");
             return None;
         }
     })
@@ -182,38 +182,38 @@ fn finish(typed: &Typed, kind: Kind, schema: Value) -> (Kind, Value) {
 }
 
 /// A plain value, read as a caller's would be.
-fn constant(value: Value, schema: &Value, at: &str, reading: &mut Reading) -> Val {
+fn constant(value: Value, schema: &Value, at: &str, loader: &mut Loader) -> Val {
     let mut bounded = schema.clone();
     let item = if schema["type"] == "array" { &mut bounded["items"] } else { &mut bounded };
     if item.get("minimum").is_none() {
         (item["minimum"], item["maximum"]) = (json!(-1e9), json!(1e9));
     }
-    Shape::from_schema(&bounded).canonical(&value, at, reading.findings).as_ref().map_or(Val::None, Val::from)
+    Shape::from_schema(&bounded).canonical(&value, at, loader.findings).as_ref().map_or(Val::None, Val::from)
 }
 
 /// Adds the outcome's fields to `scope`.
-pub fn outputs(table: &Table, at: &str, refuses: bool, scope: &mut Scope, reading: &mut Reading) -> Vec<Output> {
+pub fn outputs(table: &Table, at: &str, refuses: bool, scope: &mut Scope, loader: &mut Loader) -> Vec<Output> {
     let mut outputs = Vec::new();
-    for (key, value) in limited(table, at, reading) {
-        let (name, here) = (reading.new_name(key, at, Some(Role::Input), scope), pointer(at, key));
-        reading.facts.push(name.into());
-        let Some((output, kind, schema)) = output(value, &here, refuses, reading) else {
+    for (key, value) in limited(table, at, loader) {
+        let (name, here) = (loader.new_name(key, at, Some(Role::Input), scope), pointer(at, key));
+        loader.facts.push(name.into());
+        let Some((output, kind, schema)) = output(value, &here, refuses, loader) else {
             scope.vary(name, Role::Outcome, Kind::Any);
             continue;
         };
         if ["allowed", "reasons"].contains(&name) {
-            reading.fault(&here, "", format!("Every outcome already has `{name}`, from the refusals. Remove it."));
+            loader.fault(&here, "", format!("Every outcome already has `{name}`, from the refusals. Remove it."));
         }
         if output.required && refuses && output.refused.is_none() {
-            reading.fault(
+            loader.fault(
                 &here,
                 "",
                 "A `required` field needs a value when the attempt is refused. Give it as `refused`.",
             );
         }
-        let from_input = scope.find(name).map(|_| reading.formula(&name.into(), &kind, &here, "", scope));
+        let from_input = scope.find(name).map(|_| loader.formula(&name.into(), &kind, &here, "", scope));
         let [default, refused] = [("default", output.default), ("refused", output.refused)].map(|(key, value)| {
-            value.map_or(Val::None, |value| constant(value, &schema, &pointer(&here, key), reading))
+            value.map_or(Val::None, |value| constant(value, &schema, &pointer(&here, key), loader))
         });
         let slot = scope.vary(name, Role::Outcome, kind.clone());
         outputs.push(Output { name, slot, kind, default, from_input, refused, required: output.required, schema });
@@ -221,8 +221,8 @@ pub fn outputs(table: &Table, at: &str, refuses: bool, scope: &mut Scope, readin
     outputs
 }
 
-fn output(value: &Value, at: &str, refuses: bool, reading: &mut Reading) -> Option<(format::Output, Kind, Value)> {
-    let mut output: format::Output = reading.read(&OUTPUT, value, at)?;
+fn output(value: &Value, at: &str, refuses: bool, loader: &mut Loader) -> Option<(format::Output, Kind, Value)> {
+    let mut output: format::Output = loader.read(&OUTPUT, value, at)?;
     // A shared field can then name its refused value once, for resolutions with refusals and without.
     output.refused = output.refused.filter(|_| refuses);
     if let (Some(names), Some(Value::String(refused))) = (&mut output.typed.one_of, &output.refused)
@@ -230,7 +230,7 @@ fn output(value: &Value, at: &str, refuses: bool, reading: &mut Reading) -> Opti
     {
         names.push(refused.clone());
     }
-    let (kind, schema) = plain(&output.typed, at, reading)?;
+    let (kind, schema) = plain(&output.typed, at, loader)?;
     let (kind, schema) = finish(&output.typed, kind, schema);
     Some((output, kind, schema))
 }

@@ -41,9 +41,9 @@ const VALUES: [&str; 7] = ["default", "refused", "when", "until", "must", "rerol
 
 /// A formula in quotes, or a plain number or flag.
 #[derive(Deserialize, Serialize)]
-pub struct Written(pub Value);
+pub struct FormulaSource(pub Value);
 
-impl PartialSchema for Written {
+impl PartialSchema for FormulaSource {
     fn schema() -> RefOr<Schema> {
         let any = [String::schema(), f64::schema(), bool::schema()];
         RefOr::T(Schema::AnyOf(
@@ -52,7 +52,7 @@ impl PartialSchema for Written {
     }
 }
 
-impl ToSchema for Written {}
+impl ToSchema for FormulaSource {}
 
 /// One procedure of the game, with its own routes.
 #[derive(Deserialize, Serialize, ToSchema)]
@@ -148,12 +148,12 @@ pub struct Input {
     /// A flag's is false.
     pub default: Option<Value>,
     /// A formula for the default, from parameters and earlier inputs.
-    pub default_from: Option<Written>,
+    pub default_from: Option<FormulaSource>,
     /// Whether it may be left out. It is then `none`.
     #[schema(default = false)]
     pub optional: bool,
     /// A condition on this input and others. A request that breaks it is an error.
-    pub must: Option<Written>,
+    pub must: Option<FormulaSource>,
 }
 
 /// One thing that the caller gets back.
@@ -175,7 +175,7 @@ pub struct Output {
 pub struct Refusal {
     /// Its name in the outcome's `reasons`.
     pub reason: String,
-    pub when: Written,
+    pub when: FormulaSource,
     /// The reason in words.
     #[schema(max_length = 500)]
     pub say: Option<String>,
@@ -190,15 +190,15 @@ pub struct Step {
     pub side: Option<String>,
     pub basis: Option<Basis>,
     /// It is skipped unless this holds.
-    pub when: Option<Written>,
+    pub when: Option<FormulaSource>,
     /// How many times it is done, up to 1000.
-    pub times: Option<Written>,
+    pub times: Option<FormulaSource>,
     #[serde(flatten)]
     pub dice: Dice,
     /// A chart among the parameters.
     pub look_up: Option<String>,
     /// The number to look up. By default the roll's `total`.
-    pub by: Option<Written>,
+    pub by: Option<FormulaSource>,
     /// Steps inside this one.
     #[schema(value_type = Vec<Object>, max_items = 200)]
     #[serde(default)]
@@ -211,7 +211,7 @@ pub struct Step {
     #[schema(min_length = 1, max_length = 500)]
     pub say: Option<String>,
     /// With `times`: it is not done again once this holds.
-    pub until: Option<Written>,
+    pub until: Option<FormulaSource>,
     /// Whether the procedure ends here.
     #[schema(default = false)]
     pub stop: bool,
@@ -222,28 +222,28 @@ pub struct Dice {
     /// Such as `d6` or `2d10`.
     pub roll: Option<String>,
     /// How many dice, where `roll` does not say.
-    pub dice: Option<Written>,
+    pub dice: Option<FormulaSource>,
     /// In place of `roll`: the sides of each die.
-    pub sides: Option<Written>,
+    pub sides: Option<FormulaSource>,
     /// What the trail calls the roll. By default the step's name.
     #[schema(min_length = 1, max_length = 200)]
     pub label: Option<String>,
     /// A condition on `face`. Each die that meets it is rolled again, once.
-    pub reroll: Option<Written>,
-    pub keep_highest: Option<Written>,
-    pub keep_lowest: Option<Written>,
+    pub reroll: Option<FormulaSource>,
+    pub keep_highest: Option<FormulaSource>,
+    pub keep_lowest: Option<FormulaSource>,
     /// The total passes at this or more.
-    pub at_least: Option<Written>,
+    pub at_least: Option<FormulaSource>,
     /// The total passes at this or less.
-    pub at_most: Option<Written>,
+    pub at_most: Option<FormulaSource>,
     /// Each die is a success at this or more.
-    pub each_at_least: Option<Written>,
+    pub each_at_least: Option<FormulaSource>,
     /// Each die is a success at this or less.
-    pub each_at_most: Option<Written>,
+    pub each_at_most: Option<FormulaSource>,
     /// A bare roll of this passes, whatever is needed.
-    pub natural_pass: Option<Written>,
+    pub natural_pass: Option<FormulaSource>,
     /// A bare roll of this fails, whatever is needed.
-    pub natural_fail: Option<Written>,
+    pub natural_fail: Option<FormulaSource>,
     /// Added to the total, or to each die where each is tested.
     #[schema(max_items = 50)]
     #[serde(default)]
@@ -263,8 +263,8 @@ pub struct Modifier {
     /// What the trail calls it.
     #[schema(min_length = 1, max_length = 100)]
     pub name: String,
-    pub value: Written,
-    pub when: Option<Written>,
+    pub value: FormulaSource,
+    pub when: Option<FormulaSource>,
 }
 
 /// A worked case, which `umpire check` runs. The first is the catalogue's example.

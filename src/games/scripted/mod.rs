@@ -3,11 +3,11 @@
 mod chart;
 mod fields;
 mod format;
+mod loader;
 mod outline;
 mod parameters;
 mod plan;
 mod prepare;
-mod reading;
 mod roll;
 mod run;
 mod schema;
@@ -24,8 +24,8 @@ pub use schema::add_to_schema;
 use super::{Basis, Game};
 use crate::formula::Kind;
 use crate::input::{Findings, Shape, nearest, pointer, same};
+use loader::Loader;
 use parameters::Parameters;
-use reading::Reading;
 
 /// Part of each scripted ruleset's digest. Raise it when the same file, input and dice give other facts.
 const REVISION: u32 = 1;
@@ -87,12 +87,12 @@ impl Script {
         at: &str,
         findings: &mut Findings,
     ) -> Option<Compiled> {
-        let mut reading = Reading { script: self, findings, facts: Vec::new(), rules: Vec::new() };
+        let mut loader = Loader { script: self, findings, facts: Vec::new(), rules: Vec::new() };
         let place = pointer(at, "parameters");
-        let (parameters, mut uses) = (Parameters::infer(written, &place, &mut reading), plan::Uses::default());
-        let compile = |(at, value): &(String, Value)| plan::compile(value, at, &parameters, &mut uses, &mut reading);
+        let (parameters, mut uses) = (Parameters::infer(written, &place, &mut loader), plan::Uses::default());
+        let compile = |(at, value): &(String, Value)| plan::compile(value, at, &parameters, &mut uses, &mut loader);
         let resolutions: Vec<_> = self.resolutions.iter().filter_map(compile).collect();
-        let Reading { facts, rules, findings, .. } = reading;
+        let Loader { facts, rules, findings, .. } = loader;
         if !self.is_empty() && findings.faults.is_empty() {
             for name in added.iter().filter(|name| !uses.names.contains(*name)) {
                 let near = nearest(name, written.keys().map(String::as_str).filter(|other| !added.contains(other)));

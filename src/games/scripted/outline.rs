@@ -3,8 +3,8 @@
 use serde_json::Value;
 
 use super::format;
+use super::loader::Loader;
 use super::plan::Plan;
-use super::reading::Reading;
 use super::step::Step;
 use crate::games::{Outline, Side, SideRole};
 use crate::input::{pointer, suggest};
@@ -39,13 +39,13 @@ impl Names {
     }
 
     /// `written` stands at `at`.
-    pub fn outline(&self, written: &format::Resolution, at: &str, reading: &mut Reading) -> Outline {
+    pub fn outline(&self, written: &format::Resolution, at: &str, loader: &mut Loader) -> Outline {
         let sides = match &written.sides[..] {
             [] => self.sides_by_name(),
-            declared => self.declared_sides(declared, &pointer(at, "sides"), reading),
+            declared => self.declared_sides(declared, &pointer(at, "sides"), loader),
         };
         let declared = written.headline.iter().enumerate().filter_map(|(index, name)| {
-            find(name, &self.fields, "outcome field with odds", &pointer(&pointer(at, "headline"), index), reading)
+            find(name, &self.fields, "outcome field with odds", &pointer(&pointer(at, "headline"), index), loader)
         });
         let headline = match &written.headline[..] {
             [] => HEADLINE.iter().copied().filter(|field| self.fields.contains(field)).collect(),
@@ -54,22 +54,22 @@ impl Names {
         Outline { summary: written.summary.clone(), sides, headline }
     }
 
-    fn declared_sides(&self, written: &[format::Side], at: &str, reading: &mut Reading) -> Vec<Side> {
+    fn declared_sides(&self, written: &[format::Side], at: &str, loader: &mut Loader) -> Vec<Side> {
         let mut sides: Vec<Side> = Vec::new();
         for (index, side) in written.iter().enumerate() {
             let at = pointer(at, index);
-            let name = reading.name(&side.name, &pointer(&at, "name"));
+            let name = loader.name(&side.name, &pointer(&at, "name"));
             if sides.iter().any(|earlier| earlier.name == name) {
-                reading.fault(&at, "name", "This side is listed twice. Keep one.");
+                loader.fault(&at, "name", "This side is listed twice. Keep one.");
             }
             let unit = match &side.unit {
-                Some(unit) => find(unit, &self.units, "input with `fields`", &pointer(&at, "unit"), reading),
+                Some(unit) => find(unit, &self.units, "input with `fields`", &pointer(&at, "unit"), loader),
                 None => self.units.contains(&name).then_some(name),
             };
             sides.push(Side { name, role: side.role, unit });
         }
         for name in self.sides.iter().filter(|name| sides.iter().all(|side| side.name != **name)) {
-            reading.fault(
+            loader.fault(
                 at,
                 "",
                 format!("The side `{name}` is used, but is not listed here. Add it, with its `role`."),
@@ -103,11 +103,11 @@ fn add_sides(step: &Step, sides: &mut Vec<&'static str>) {
     step.then.iter().for_each(|inner| add_sides(inner, sides));
 }
 
-fn find(name: &str, known: &[&'static str], what: &str, at: &str, reading: &mut Reading) -> Option<&'static str> {
+fn find(name: &str, known: &[&'static str], what: &str, at: &str, loader: &mut Loader) -> Option<&'static str> {
     let found = known.iter().copied().find(|known| *known == name);
     if found.is_none() {
         let cure = if known.is_empty() { "Remove this.".into() } else { suggest(name, known.iter().copied()) };
-        reading.fault(at, "", format!("There is no {what} called {}. {cure}", quote(name)));
+        loader.fault(at, "", format!("There is no {what} called {}. {cure}", quote(name)));
     }
     found
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde_json::{Map, Value, json};
 
 use super::chart::BOUNDS;
-use super::reading::Reading;
+use super::loader::Loader;
 use crate::formula::{Fixed, Kind, Val};
 use crate::input::{number, pointer};
 
@@ -17,12 +17,12 @@ pub struct Parameters {
 }
 
 impl Parameters {
-    pub fn infer(written: &Map<String, Value>, at: &str, reading: &mut Reading) -> Self {
+    pub fn infer(written: &Map<String, Value>, at: &str, loader: &mut Loader) -> Self {
         let infer = |(name, value): (&String, &Value)| {
             let at = pointer(at, name);
             // One text by itself does not show what else it might be.
-            let kind = if is_text(value) { Kind::Text } else { kind(value, &at, reading) };
-            (reading.name(name, &at), kind)
+            let kind = if is_text(value) { Kind::Text } else { kind(value, &at, loader) };
+            (loader.name(name, &at), kind)
         };
         Self { kinds: written.iter().map(infer).collect() }
     }
@@ -46,7 +46,7 @@ fn is_text(value: &Value) -> bool {
     value.is_string() && number(value).is_none()
 }
 
-fn kind(value: &Value, at: &str, reading: &mut Reading) -> Kind {
+fn kind(value: &Value, at: &str, loader: &mut Loader) -> Kind {
     match value {
         Value::Null => Kind::Any,
         Value::Bool(_) => Kind::Flag,
@@ -68,20 +68,20 @@ fn kind(value: &Value, at: &str, reading: &mut Reading) -> Kind {
         Value::Array(items) => {
             let mut all = Kind::Any;
             for (index, item) in items.iter().enumerate() {
-                let (at, kind) = (pointer(at, index), kind(item, &pointer(at, index), reading));
+                let (at, kind) = (pointer(at, index), kind(item, &pointer(at, index), loader));
                 match all.join(&kind) {
                     Some(both) => all = both,
-                    None => reading.fault(&at, "", "This is not the same kind as those before it. Make them alike."),
+                    None => loader.fault(&at, "", "This is not the same kind as those before it. Make them alike."),
                 }
             }
             if let Kind::Group(columns) = &all {
-                check_columns(items, columns, at, reading);
+                check_columns(items, columns, at, loader);
             }
             Kind::List(Box::new(all))
         }
         Value::Object(table) => {
             let mut parts: Vec<(Arc<str>, Kind)> =
-                table.iter().map(|(key, part)| (key.as_str().into(), kind(part, &pointer(at, key), reading))).collect();
+                table.iter().map(|(key, part)| (key.as_str().into(), kind(part, &pointer(at, key), loader))).collect();
             // In a table of nothing but names, any entry may be any of them.
             if table.values().all(is_text) {
                 let all = parts.iter().fold(Kind::Any, |all, (_, kind)| all.join(kind).unwrap_or(all));
@@ -93,7 +93,7 @@ fn kind(value: &Value, at: &str, reading: &mut Reading) -> Kind {
 }
 
 /// A misspelt column would otherwise be a new one, and leave its row without the real one.
-fn check_columns(rows: &[Value], columns: &[(Arc<str>, Kind)], at: &str, reading: &mut Reading) {
+fn check_columns(rows: &[Value], columns: &[(Arc<str>, Kind)], at: &str, loader: &mut Loader) {
     let having = |column: &str| rows.iter().filter(|row| row.get(column).is_some()).count();
     for (column, kind) in columns.iter().filter(|(column, _)| !BOUNDS.contains(&&**column)) {
         let others = columns
@@ -111,7 +111,7 @@ fn check_columns(rows: &[Value], columns: &[(Arc<str>, Kind)], at: &str, reading
                 (place(false), format!("This row has no `{column}`, as another does. Give each row the same columns."))
             }
         };
-        return reading.fault(&place, "", detail);
+        return loader.fault(&place, "", detail);
     }
 }
 

@@ -8,9 +8,9 @@ use serde_json::{Map, Value, json};
 use super::chart::LookUp;
 use super::fields::{self, Input, Output};
 use super::format;
+use super::loader::Loader;
 use super::outline::Names;
 use super::parameters::Parameters;
-use super::reading::Reading;
 use super::step::{Step, Steps};
 use crate::formula::{Formula, Kind, Role, STOPPED, Scope, Sentence, Val};
 use crate::games::verdict::{ALLOWED, REASONS_HELP};
@@ -54,35 +54,35 @@ pub fn compile(
     at: &str,
     parameters: &Parameters,
     uses: &mut Uses,
-    reading: &mut Reading,
+    loader: &mut Loader,
 ) -> Option<Resolution> {
-    let written: format::Resolution = reading.read(&RESOLUTION, value, at)?;
+    let written: format::Resolution = loader.read(&RESOLUTION, value, at)?;
     if !is_id(&written.name) {
-        reading.fault(at, "name", "Write up to 64 of a-z, 0-9 and -, as in `charge-test`.");
+        loader.fault(at, "name", "Write up to 64 of a-z, 0-9 and -, as in `charge-test`.");
     }
-    let (name, side) = (reading.keep(&written.name, at), reading.name(&written.side, &pointer(at, "side")));
+    let (name, side) = (loader.keep(&written.name, at), loader.name(&written.side, &pointer(at, "side")));
     let mut scope = Scope::default();
     parameters.kinds.iter().for_each(|(name, kind)| scope.fix(name, Role::Parameter, kind.clone()));
-    let (inputs, input_schema) = fields::inputs(&written.inputs, &pointer(at, "inputs"), &mut scope, reading);
-    let definitions = definitions(&written.define, &pointer(at, "define"), &mut scope, reading);
-    let refusals = refusals(&written.refusal, &pointer(at, "refusal"), &scope, reading);
-    let outputs = fields::outputs(&written.outcome, &pointer(at, "outcome"), !refusals.is_empty(), &mut scope, reading);
+    let (inputs, input_schema) = fields::inputs(&written.inputs, &pointer(at, "inputs"), &mut scope, loader);
+    let definitions = definitions(&written.define, &pointer(at, "define"), &mut scope, loader);
+    let refusals = refusals(&written.refusal, &pointer(at, "refusal"), &scope, loader);
+    let outputs = fields::outputs(&written.outcome, &pointer(at, "outcome"), !refusals.is_empty(), &mut scope, loader);
 
-    let mistakes = reading.findings.faults.len();
+    let mistakes = loader.findings.faults.len();
     let mut compiler =
-        Steps { scope: &mut scope, reading, parameters: parameters.kinds.len(), look_ups: &mut uses.look_ups };
+        Steps { scope: &mut scope, loader, parameters: parameters.kinds.len(), look_ups: &mut uses.look_ups };
     let steps = compiler.list(&written.step, side, &pointer(at, "step"), 1);
     // A step that could not be read may be the one that sets or reads these.
-    if compiler.reading.findings.faults.len() == mistakes {
+    if compiler.loader.findings.faults.len() == mistakes {
         compiler.check_notes();
-        check_each_is_set(&outputs, &steps, &pointer(at, "outcome"), reading);
+        check_each_is_set(&outputs, &steps, &pointer(at, "outcome"), loader);
     }
     uses.names.extend(scope.used.take());
     uses.declared.extend(scope.declared_names());
 
     let shape = Shape::from_schema(&input_schema);
     let plan = Plan { side, shape, inputs, definitions, refusals, steps: traced(steps, &outputs), outputs };
-    let outline = Names::of(&plan, &input_schema).outline(&written, at, reading);
+    let outline = Names::of(&plan, &input_schema).outline(&written, at, loader);
     Some(plan.into_resolution(name, outline, examples(written.example, &pointer(at, "example")), input_schema))
 }
 
@@ -107,11 +107,11 @@ impl Plan {
     }
 }
 
-fn check_each_is_set(outputs: &[Output], steps: &[Step], at: &str, reading: &mut Reading) {
+fn check_each_is_set(outputs: &[Output], steps: &[Step], at: &str, loader: &mut Loader) {
     let is_given = |output: &Output| output.default != Val::None || output.from_input.is_some();
     for output in outputs.iter().filter(|output| !is_given(output) && !steps.iter().any(|step| step.sets(output.slot)))
     {
-        reading.fault(at, output.name, "No step sets this field. Set it, or give it a `default`.");
+        loader.fault(at, output.name, "No step sets this field. Set it, or give it a `default`.");
     }
 }
 
@@ -131,30 +131,30 @@ impl Output {
     }
 }
 
-fn definitions(table: &format::Table, at: &str, scope: &mut Scope, reading: &mut Reading) -> Vec<Formula> {
+fn definitions(table: &format::Table, at: &str, scope: &mut Scope, loader: &mut Loader) -> Vec<Formula> {
     if table.len() > MOST_DEFINITIONS {
-        reading.fault(at, "", format!("This has more than {MOST_DEFINITIONS} formulas. Split the resolution."));
+        loader.fault(at, "", format!("This has more than {MOST_DEFINITIONS} formulas. Split the resolution."));
     }
     let define = |(key, written): (&String, &Value)| {
         let (name, formula) =
-            (reading.new_name(key, at, None, scope), reading.formula(written, &Kind::Any, at, key, scope));
+            (loader.new_name(key, at, None, scope), loader.formula(written, &Kind::Any, at, key, scope));
         scope.fix(name, Role::Definition, formula.kind.clone());
         formula
     };
     table.iter().take(MOST_DEFINITIONS).map(define).collect()
 }
 
-fn refusals(written: &[format::Refusal], at: &str, scope: &Scope, reading: &mut Reading) -> Vec<Refusal> {
+fn refusals(written: &[format::Refusal], at: &str, scope: &Scope, loader: &mut Loader) -> Vec<Refusal> {
     let compile = |(index, refusal): (usize, &format::Refusal)| {
         let at = pointer(at, index);
         if written[..index].iter().any(|earlier| earlier.reason == refusal.reason) {
-            reading.fault(&at, "reason", "This reason is listed twice. Join the two conditions with `or`.");
+            loader.fault(&at, "reason", "This reason is listed twice. Join the two conditions with `or`.");
         }
         let say = refusal.say.as_ref().map(|say| Sentence::compile(say, scope));
         Refusal {
-            reason: reading.rule(&refusal.reason, refusal.basis, &at, "reason"),
-            when: reading.formula(&refusal.when.0, &Kind::Flag, &at, "when", scope),
-            say: say.and_then(|say| say.map_err(|detail| reading.fault(&at, "say", detail)).ok()),
+            reason: loader.rule(&refusal.reason, refusal.basis, &at, "reason"),
+            when: loader.formula(&refusal.when.0, &Kind::Flag, &at, "when", scope),
+            say: say.and_then(|say| say.map_err(|detail| loader.fault(&at, "say", detail)).ok()),
         }
     };
     written.iter().enumerate().map(compile).collect()

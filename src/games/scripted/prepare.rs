@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::plan::Plan;
 use super::run::Run;
-use crate::formula::{Eval, Fixed, Formula, Slots, Val, Worked};
+use crate::formula::{Eval, EvalResult, Fixed, Formula, Slots, Val};
 use crate::games::definition::{Parameters, Prepared};
 use crate::input::{Findings, pointer};
 
@@ -19,8 +19,8 @@ struct Known {
 }
 
 impl Known {
-    /// Gives the parameters that were read too.
-    fn work<T>(&mut self, job: impl FnOnce(&mut Eval) -> Worked<T>) -> (Worked<T>, Vec<&'static str>) {
+    /// RollResult the parameters that were read too.
+    fn evaluate<T>(&mut self, job: impl FnOnce(&mut Eval) -> EvalResult<T>) -> (EvalResult<T>, Vec<&'static str>) {
         let mut eval = Eval::new(&self.fixed, Slots::default());
         eval.cost = self.cost;
         let result = job(&mut eval);
@@ -29,7 +29,7 @@ impl Known {
     }
 
     fn formula(&mut self, formula: &Formula) -> Fixed {
-        let (value, relies_on) = self.work(|eval| eval.value(formula));
+        let (value, relies_on) = self.evaluate(|eval| eval.value(formula));
         Fixed { value, relies_on }
     }
 }
@@ -61,7 +61,7 @@ pub fn prepare(plan: &Arc<Plan>, input: &Value, parameters: &Parameters, finding
     }
     let understood = Val::Group(understood.into());
     for (name, (must, detail)) in plan.inputs.iter().filter_map(|input| Some((input.name, input.must.as_ref()?))) {
-        if *understood.get(name) != Val::None && known.work(|eval| eval.flag(must)).0 != Ok(true) {
+        if *understood.get(name) != Val::None && known.evaluate(|eval| eval.flag(must)).0 != Ok(true) {
             findings.fault(&pointer(INPUT, name), detail);
         }
     }

@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use serde_json::Value;
 
-use super::format::{self, Written};
-use super::reading::Reading;
+use super::format::{self, FormulaSource};
+use super::loader::Loader;
 use crate::formula::{Formula, Kind, Results, Scope, Slot};
 use crate::input::pointer;
 use crate::words::{capital, spaced};
@@ -23,7 +23,7 @@ pub struct Roll {
     pub add_to_roll: Vec<Modifier>,
     pub add_to_target: Vec<Modifier>,
     pub counts: Vec<Formula>,
-    pub gives: Vec<(Gives, Slot)>,
+    pub gives: Vec<(RollResult, Slot)>,
 }
 
 pub struct Test {
@@ -44,7 +44,7 @@ pub struct Modifier {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Gives {
+pub enum RollResult {
     Roll,
     Modifier,
     Total,
@@ -65,110 +65,33 @@ impl Roll {
         at: &str,
         results: &mut Results,
         scope: &mut Scope,
-        reading: &mut Reading,
+        loader: &mut Loader,
     ) -> Option<Self> {
-        let (dice, sides) = size(written, at, scope, reading)?;
-        let mut whole = |key, written: &Option<Written>| {
-            written.as_ref().map(|written| (key, reading.formula(&written.0, &Kind::Whole, at, key, scope)))
-        };
-        let keeps = [whole("keep_highest", &written.keep_highest), whole("keep_lowest", &written.keep_lowest)];
-        let tests = [
-            whole("at_least", &written.at_least),
-            whole("at_most", &written.at_most),
-            whole("each_at_least", &written.each_at_least),
-            whole("each_at_most", &written.each_at_most),
-        ];
-        let naturals = [whole("natural_pass", &written.natural_pass), whole("natural_fail", &written.natural_fail)];
-        let has_naturals = naturals.iter().any(Option::is_some);
-        let keep = only(keeps, at, reading).map(|(key, count)| (count, key == "keep_highest"));
-        let test = only(tests, at, reading).map(|(key, need)| {
-            let is_a_word = need.source.chars().all(|c| c.is_ascii_lowercase() || "_.".contains(c));
-            let name = if is_a_word { reading.keep(&need.source.replace(['_', '.'], " "), at) } else { "target" };
-            Test {
-                name,
-                need,
-                at_least: key.ends_with("least"),
-                each: key.starts_with("each"),
-                naturals: naturals.map(|natural| Some(natural?.1)),
-            }
-        });
+        let (dice, sides) = size(written, at, scope, loader)?;
+        let keeps = [("keep_highest", &written.keep_highest), ("keep_lowest", &written.keep_lowest)];
+        let keep = only(keeps, at, scope, loader).map(|(key, count)| (count, key == "keep_highest"));
+        let test = Test::compile(written, at, scope, loader);
         let each = test.as_ref().map(|test| test.each);
-        let faults = [
-            (
-                each.is_none() && !written.add_to_target.is_empty(),
-                "add_to_target",
-                "There is no target. Give `at_least` or `at_most`, or use `add_to_roll`.",
-            ),
-            (
-                keep.is_some() && each == Some(true),
-                "",
-                "Keeping dice is for a total, so it cannot go with a test of each die. Remove one.",
-            ),
-            (
-                each.is_none() && has_naturals,
-                "",
-                "There is nothing to pass or fail. Give `at_least`, `each_at_least` or their like.",
-            ),
-            (written.count.len() > MOST_COUNTS, "count", "A roll has up to 4 counts. Remove the rest."),
-        ];
-        faults.into_iter().filter(|fault| fault.0).for_each(|(_, key, detail)| reading.fault(at, key, detail));
-        let add_to_roll = modifiers(&written.add_to_roll, &pointer(at, "add_to_roll"), scope, reading);
-        let add_to_target = modifiers(&written.add_to_target, &pointer(at, "add_to_target"), scope, reading);
+        check_combination(written, keep.is_some(), each, at, loader);
+        let add_to_roll = modifiers(&written.add_to_roll, &pointer(at, "add_to_roll"), scope, loader);
+        let add_to_target = modifiers(&written.add_to_target, &pointer(at, "add_to_target"), scope, loader);
 
         scope.has_face = true;
         let reroll =
-            written.reroll.as_ref().map(|written| reading.formula(&written.0, &Kind::Flag, at, "reroll", scope));
-        let counted = || written.count.iter().take(MOST_COUNTS);
-        let counts = counted()
-            .map(|(name, count)| reading.formula(count, &Kind::Flag, &pointer(at, "count"), name, scope))
-            .collect();
+            written.reroll.as_ref().map(|written| loader.formula(&written.0, &Kind::Flag, at, "reroll", scope));
+        let count =
+            |(name, count): (&String, _)| loader.formula(count, &Kind::Flag, &pointer(at, "count"), name, scope);
+        let counts = written.count.iter().take(MOST_COUNTS).map(count).collect();
         scope.has_face = false;
 
-        let mut offered = vec![
-            ("roll", Gives::Roll),
-            ("modifier", Gives::Modifier),
-            ("faces", Gives::Faces),
-            ("sorted", Gives::Sorted),
-        ];
-        offered.extend(match each {
-            None => &[("total", Gives::Total)][..],
-            Some(false) => &[("total", Gives::Total), ("passed", Gives::Passed), ("margin", Gives::Margin)],
-            Some(true) => &[("successes", Gives::Successes), ("failures", Gives::Failures)],
-        });
-        for (index, (name, _)) in counted().enumerate() {
-            if offered.iter().any(|(taken, _)| taken == name) {
-                reading.fault(
-                    &pointer(at, "count"),
-                    name,
-                    format!("A roll already has `{name}`. Choose another name."),
-                );
-            }
-            offered.push((reading.name(name, &pointer(&pointer(at, "count"), name)), Gives::Count(index)));
-        }
-        let gives = offered.into_iter().map(|(name, gives)| {
-            let kind = match gives {
-                Gives::Faces | Gives::Sorted => Kind::List(Box::new(Kind::Whole)),
-                Gives::Passed => Kind::Flag,
-                _ => Kind::Whole,
-            };
+        let mut gives = Vec::new();
+        for (name, result) in named_results(written, each, &pointer(at, "count"), loader) {
             let slot = scope.slot();
-            results.push((name.into(), slot, kind));
-            (gives, slot)
-        });
-        let gives = gives.collect();
-        let label = written.label.clone().unwrap_or_else(|| capital(&spaced(step)));
-        Some(Self {
-            label: reading.keep(&label, at),
-            dice,
-            sides,
-            reroll,
-            keep,
-            test,
-            add_to_roll,
-            add_to_target,
-            counts,
-            gives,
-        })
+            results.push((name.into(), slot, result.kind()));
+            gives.push((result, slot));
+        }
+        let label = loader.keep(&written.label.clone().unwrap_or_else(|| capital(&spaced(step))), at);
+        Some(Self { label, dice, sides, reroll, keep, test, add_to_roll, add_to_target, counts, gives })
     }
 
     pub fn reads(&self, live: &mut BTreeSet<Slot>) {
@@ -186,12 +109,82 @@ impl Roll {
     }
 }
 
+impl Test {
+    fn compile(written: &format::Dice, at: &str, scope: &Scope, loader: &mut Loader) -> Option<Self> {
+        let tests = [
+            ("at_least", &written.at_least),
+            ("at_most", &written.at_most),
+            ("each_at_least", &written.each_at_least),
+            ("each_at_most", &written.each_at_most),
+        ];
+        let test = only(tests, at, scope, loader);
+        let naturals = [("natural_pass", &written.natural_pass), ("natural_fail", &written.natural_fail)];
+        let naturals = naturals.map(|(key, written)| whole(written, at, key, scope, loader));
+        let (key, need) = test?;
+        let is_a_word = need.source.chars().all(|c| c.is_ascii_lowercase() || "_.".contains(c));
+        let name = if is_a_word { loader.keep(&need.source.replace(['_', '.'], " "), at) } else { "target" };
+        Some(Self { name, need, at_least: key.ends_with("least"), each: key.starts_with("each"), naturals })
+    }
+}
+
+impl RollResult {
+    fn kind(self) -> Kind {
+        match self {
+            Self::Faces | Self::Sorted => Kind::List(Box::new(Kind::Whole)),
+            Self::Passed => Kind::Flag,
+            _ => Kind::Whole,
+        }
+    }
+}
+
+/// Refuses keys that make no sense together. `each` is that of the roll's test, if it has one.
+fn check_combination(written: &format::Dice, keeps: bool, each: Option<bool>, at: &str, loader: &mut Loader) {
+    if each.is_none() && !written.add_to_target.is_empty() {
+        loader.fault(at, "add_to_target", "There is no target. Give `at_least` or `at_most`, or use `add_to_roll`.");
+    }
+    if keeps && each == Some(true) {
+        loader.fault(at, "", "Keeping dice is for a total, so it cannot go with a test of each die. Remove one.");
+    }
+    if each.is_none() && (written.natural_pass.is_some() || written.natural_fail.is_some()) {
+        loader.fault(at, "", "There is nothing to pass or fail. Give `at_least`, `each_at_least` or their like.");
+    }
+    if written.count.len() > MOST_COUNTS {
+        loader.fault(at, "count", format!("A roll has up to {MOST_COUNTS} counts. Remove the rest."));
+    }
+}
+
+/// What formulas can read of the roll, by name. `at` points to its counts.
+fn named_results(
+    written: &format::Dice,
+    each: Option<bool>,
+    at: &str,
+    loader: &mut Loader,
+) -> Vec<(&'static str, RollResult)> {
+    use RollResult::*;
+    let mut results = vec![("roll", Roll), ("modifier", Modifier), ("faces", Faces), ("sorted", Sorted)];
+    results.extend(match each {
+        None => &[("total", Total)][..],
+        Some(false) => &[("total", Total), ("passed", Passed), ("margin", Margin)],
+        Some(true) => &[("successes", Successes), ("failures", Failures)],
+    });
+    for (index, name) in written.count.keys().take(MOST_COUNTS).enumerate() {
+        if results.iter().any(|(taken, _)| taken == name) {
+            loader.fault(at, name, format!("A roll already has `{name}`. Choose another name."));
+        }
+        results.push((loader.name(name, &pointer(at, name)), Count(index)));
+    }
+    results
+}
+
+/// The formula at `key`, if there is one. It must give a whole number.
+fn whole(written: &Option<FormulaSource>, at: &str, key: &str, scope: &Scope, loader: &mut Loader) -> Option<Formula> {
+    written.as_ref().map(|written| loader.formula(&written.0, &Kind::Whole, at, key, scope))
+}
+
 /// The number of dice and their sides.
-fn size(written: &format::Dice, at: &str, scope: &Scope, reading: &mut Reading) -> Option<(Formula, Formula)> {
-    let mut formula = |key, written: &Option<Written>| {
-        written.as_ref().map(|written| reading.formula(&written.0, &Kind::Whole, at, key, scope))
-    };
-    let (dice, sides) = (formula("dice", &written.dice), formula("sides", &written.sides));
+fn size(written: &format::Dice, at: &str, scope: &Scope, loader: &mut Loader) -> Option<(Formula, Formula)> {
+    let (dice, sides) =
+        (whole(&written.dice, at, "dice", scope, loader), whole(&written.sides, at, "sides", scope, loader));
     let notation = written.roll.as_ref().map(|roll| {
         let (count, sides) = roll.trim().split_once(['d', 'D'])?;
         let count = if count.is_empty() {
@@ -220,29 +213,31 @@ fn size(written: &format::Dice, at: &str, scope: &Scope, reading: &mut Reading) 
         }
         (None, ..) => ("", "This step speaks of dice but rolls none. Add `roll = \"d6\"`, or `sides`."),
     };
-    reading.fault(at, key, detail);
+    loader.fault(at, key, detail);
     Some((Formula::broken(), Formula::broken()))
 }
 
-/// The one that is given.
+/// Of keys that exclude each other, the one that is given, with its formula.
 fn only<const N: usize>(
-    options: [Option<(&'static str, Formula)>; N],
+    options: [(&'static str, &Option<FormulaSource>); N],
     at: &str,
-    reading: &mut Reading,
+    scope: &Scope,
+    loader: &mut Loader,
 ) -> Option<(&'static str, Formula)> {
-    let mut given = options.into_iter().flatten();
+    let mut given =
+        options.map(|(key, written)| Some((key, whole(written, at, key, scope, loader)?))).into_iter().flatten();
     let first = given.next()?;
-    given.for_each(|(key, _)| reading.fault(at, key, format!("This cannot go with `{}`. Keep one.", first.0)));
+    given.for_each(|(key, _)| loader.fault(at, key, format!("This cannot go with `{}`. Keep one.", first.0)));
     Some(first)
 }
 
-fn modifiers(written: &[format::Modifier], at: &str, scope: &Scope, reading: &mut Reading) -> Vec<Modifier> {
+fn modifiers(written: &[format::Modifier], at: &str, scope: &Scope, loader: &mut Loader) -> Vec<Modifier> {
     let compile = |(index, modifier): (usize, &format::Modifier)| {
         let at = pointer(at, index);
-        let mut formula = |key, written: &Value, kind| reading.formula(written, &kind, &at, key, scope);
+        let mut formula = |key, written: &Value, kind| loader.formula(written, &kind, &at, key, scope);
         let value = formula("value", &modifier.value.0, Kind::Whole);
         let when = modifier.when.as_ref().map(|when| formula("when", &when.0, Kind::Flag));
-        Modifier { name: reading.keep(&modifier.name, &at), value, when }
+        Modifier { name: loader.keep(&modifier.name, &at), value, when }
     };
     written.iter().enumerate().map(compile).collect()
 }

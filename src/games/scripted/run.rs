@@ -13,19 +13,19 @@ use crate::games::verdict::{ALLOWED, refusal};
 use crate::words::{capital, list, spaced};
 
 /// Why a step has no next state.
-pub enum Stumble {
+pub enum StepError {
     Stop(Stop),
     /// A formula cannot be worked out.
     Formula(String),
 }
 
-impl From<String> for Stumble {
+impl From<String> for StepError {
     fn from(why: String) -> Self {
         Self::Formula(why)
     }
 }
 
-pub type Tried<T> = Result<T, Stumble>;
+pub type StepResult<T> = Result<T, StepError>;
 
 pub struct Run {
     pub plan: Arc<Plan>,
@@ -44,7 +44,7 @@ struct Runner<'a> {
 impl Procedure for Run {
     fn run(&self, flow: Flow<()>) {
         let (plan, reasons) = (&*self.plan, Field::<Vec<&str>>::named("reasons"));
-        let runner = Runner { run: self, rolling: flow.wants(reasons), said: Log::new() };
+        let runner = Runner { run: self, rolling: flow.is_rolling(), said: Log::new() };
         let field = |output: &Output| Field::<Val>::named(output.name);
         let value =
             |output: &Output, slots: &Slots| Some(slots.get(output.slot).clone()).filter(|value| *value != Val::None);
@@ -85,15 +85,15 @@ impl Runner<'_> {
         name: &'static str,
         slots: &Slots,
         dice: &mut Dice,
-        job: impl FnOnce(&mut Eval, &mut Dice) -> Tried<T>,
+        job: impl FnOnce(&mut Eval, &mut Dice) -> StepResult<T>,
     ) -> engine::Step<(T, Slots)> {
         let mut eval = Eval::new(&self.run.fixed, slots.clone());
-        let result = job(&mut eval, dice).map_err(|stumble| match stumble {
-            Stumble::Stop(stop) => stop,
-            Stumble::Formula(why) => Halt::Script { step: name, why }.into(),
+        let result = job(&mut eval, dice).map_err(|error| match error {
+            StepError::Stop(stop) => stop,
+            StepError::Formula(why) => Halt::Script { step: name, why }.into(),
         })?;
         eval.relied_on.iter().for_each(|rule| dice.relies_on(rule));
-        // A state's values live on the heap, where the engine does not see their size.
+        // A state's values live on the tally, where the engine does not see their size.
         dice.spend(4 + eval.cost / 4 + 2 * eval.slots.weight())?;
         Ok((result, eval.slots))
     }
@@ -103,7 +103,7 @@ impl Runner<'_> {
         flow: Flow<'r, 'a, Slots>,
         step: &Step,
         live: Option<&BTreeSet<Slot>>,
-        job: impl Fn(&mut Eval, &mut Dice) -> Tried<()>,
+        job: impl Fn(&mut Eval, &mut Dice) -> StepResult<()>,
     ) -> Flow<'r, 'a, Slots> {
         flow.step(|slots, dice| {
             let ((), mut slots) = self
@@ -147,7 +147,7 @@ impl Runner<'_> {
             }
             if !against.is_empty() {
                 eval.slots.set(STOPPED, Val::Flag(true));
-                self.say(("refused", plan.side), refusal(&words), dice).map_err(Stumble::Stop)?;
+                self.say(("refused", plan.side), refusal(&words), dice).map_err(StepError::Stop)?;
             }
             Ok(against)
         })
@@ -184,7 +184,7 @@ impl Runner<'_> {
                 let times = if ended { 0 } else { eval.slots.get(*left).as_number().map_or(0, |left| left as i32 - 1) };
                 if times == 0 && step.until.is_some() && !ended {
                     let text = "That was the last time that the ruleset allows, so it stops unfinished";
-                    dice.tell(|| Entry::new(step.name, step.side, text)).map_err(Stumble::Stop)?;
+                    dice.tell(|| Entry::new(step.name, step.side, text)).map_err(StepError::Stop)?;
                 }
                 count(eval, times);
                 eval.slots.set(STOPPED, if step.stop && times == 0 { Val::Flag(true) } else { Val::None });
@@ -195,21 +195,22 @@ impl Runner<'_> {
     }
 
     /// A step's dice and its chart.
-    fn open(&self, step: &Step, eval: &mut Eval, dice: &mut Dice) -> Tried<()> {
+    fn open(&self, step: &Step, eval: &mut Eval, dice: &mut Dice) -> StepResult<()> {
         dice.relies_on(step.name);
         if let Some(roll) = &step.roll {
             roll.throw((step.name, step.side), (!self.rolling).then_some(&step.live[0]), eval, dice)?;
         }
         if let Some((look_up, columns)) = &step.look_up {
             let (number, row) = look_up.find(eval)?;
-            dice.tell(|| Entry::new(step.name, step.side, look_up.words(number, &row, eval))).map_err(Stumble::Stop)?;
+            dice.tell(|| Entry::new(step.name, step.side, look_up.words(number, &row, eval)))
+                .map_err(StepError::Stop)?;
             columns.iter().for_each(|(column, slot)| eval.slots.set(*slot, row.get(column).clone()));
         }
         Ok(())
     }
 
     /// What a step sets and says.
-    fn close(&self, step: &Step, eval: &mut Eval, dice: &mut Dice) -> Tried<()> {
+    fn close(&self, step: &Step, eval: &mut Eval, dice: &mut Dice) -> StepResult<()> {
         for assignment in step.set.iter().filter(|assignment| self.rolling || assignment.live) {
             let value = eval.value(&assignment.value)?;
             if let Some(kind) = assignment.declared.as_ref().filter(|kind| !kind.admits(&value)) {
@@ -231,7 +232,7 @@ impl Runner<'_> {
                 ))
             }))),
         };
-        if text.is_empty() { Ok(()) } else { self.say((step.name, step.side), text, dice).map_err(Stumble::Stop) }
+        if text.is_empty() { Ok(()) } else { self.say((step.name, step.side), text, dice).map_err(StepError::Stop) }
     }
 }
 

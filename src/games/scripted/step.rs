@@ -6,8 +6,8 @@ use std::sync::{Arc, LazyLock};
 use serde_json::Value;
 
 use super::chart::{LookUp, columns};
-use super::format::{self, Written};
-use super::reading::Reading;
+use super::format::{self, FormulaSource};
+use super::loader::Loader;
 use super::roll::Roll;
 use crate::formula::{Expr, Formula, Kind, Role, Scope, Sentence, Slot};
 use crate::input::{Shape, nearest, pointer};
@@ -52,7 +52,7 @@ pub struct Assignment {
 
 pub struct Steps<'r, 'a> {
     pub scope: &'r mut Scope,
-    pub reading: &'r mut Reading<'a>,
+    pub loader: &'r mut Loader<'a>,
     /// How many of the fixed values are parameters.
     pub parameters: usize,
     pub look_ups: &'r mut Vec<LookUp>,
@@ -62,10 +62,10 @@ impl Steps<'_, '_> {
     pub fn list(&mut self, written: &[Value], side: &'static str, at: &str, depth: usize) -> Vec<Step> {
         if depth > DEEPEST || self.scope.steps.len() + written.len() > MOST_STEPS {
             let detail = format!("A resolution has up to {MOST_STEPS} steps, up to {DEEPEST} deep. Split it.");
-            self.reading.fault(at, "", detail);
+            self.loader.fault(at, "", detail);
             return Vec::new();
         }
-        self.reading.facts.push(written.len().into());
+        self.loader.facts.push(written.len().into());
         written
             .iter()
             .enumerate()
@@ -73,31 +73,31 @@ impl Steps<'_, '_> {
             .collect()
     }
 
-    fn formula(&mut self, written: Option<&Written>, wanted: Kind, at: &str, key: &str) -> Option<Formula> {
-        written.map(|written| self.reading.formula(&written.0, &wanted, at, key, self.scope))
+    fn formula(&mut self, written: Option<&FormulaSource>, wanted: Kind, at: &str, key: &str) -> Option<Formula> {
+        written.map(|written| self.loader.formula(&written.0, &wanted, at, key, self.scope))
     }
 
     fn one(&mut self, value: &Value, side: &'static str, at: &str, depth: usize) -> Option<Step> {
-        let written: Option<format::Step> = self.reading.read(&STEP, value, at);
+        let written: Option<format::Step> = self.loader.read(&STEP, value, at);
         self.scope.has_gaps |= written.is_none();
         let written = written?;
-        let name = self.reading.rule(&written.name, written.basis, at, "name");
-        let side = written.side.as_ref().map_or(side, |side| self.reading.name(side, &pointer(at, "side")));
+        let name = self.loader.rule(&written.name, written.basis, at, "name");
+        let side = written.side.as_ref().map_or(side, |side| self.loader.name(side, &pointer(at, "side")));
         self.scope.this = None;
         let when = self.formula(written.when.as_ref(), Kind::Flag, at, "when");
         let times = self.formula(written.times.as_ref(), Kind::Whole, at, "times");
         if matches!(&times, Some(Formula { expr: Expr::Const(times), .. }) if times.as_number() > Some(MOST_TIMES.into()))
         {
-            self.reading.fault(at, "times", format!("A step is done up to {MOST_TIMES} times. Give that or fewer."));
+            self.loader.fault(at, "times", format!("A step is done up to {MOST_TIMES} times. Give that or fewer."));
         }
         let times =
             times.or((!written.then.is_empty()).then(|| Formula::constant(1))).map(|times| (times, self.scope.slot()));
 
         let (this, mut results) = (self.scope.steps.len(), Vec::new());
-        let roll = Roll::compile(&written.dice, name, at, &mut results, self.scope, self.reading);
+        let roll = Roll::compile(&written.dice, name, at, &mut results, self.scope, self.loader);
         let is_group = |name| self.scope.find(name).is_some_and(|variable| matches!(variable.kind, Kind::Group(_)));
         if self.scope.steps.iter().any(|(other, _)| *other == name) || (roll.is_some() && is_group(name)) {
-            self.reading.fault(at, "name", format!("Another step or a table is already called `{name}`. Rename one."));
+            self.loader.fault(at, "name", format!("Another step or a table is already called `{name}`. Rename one."));
         }
         self.scope.steps.push((name, results));
         self.scope.this = Some(this);
@@ -108,11 +108,11 @@ impl Steps<'_, '_> {
         let set: Vec<_> =
             written.set.iter().filter_map(|(key, value)| self.assignment(key, value, &pointer(at, "set"))).collect();
         let say = written.say.as_ref().and_then(|say| {
-            Sentence::compile(say, self.scope).map_err(|detail| self.reading.fault(at, "say", detail)).ok()
+            Sentence::compile(say, self.scope).map_err(|detail| self.loader.fault(at, "say", detail)).ok()
         });
         let until = self.formula(written.until.as_ref(), Kind::Flag, at, "until");
         if until.is_some() && written.times.is_none() {
-            self.reading.fault(at, "until", "A step may not go on for ever. Add `times`, the most that it is done.");
+            self.loader.fault(at, "until", "A step may not go on for ever. Add `times`, the most that it is done.");
         }
         let own = self.scope.steps[this].1.iter().map(|result| result.1);
         let results = own.chain(then.iter().flat_map(|inner| inner.results.clone())).collect();
@@ -122,25 +122,26 @@ impl Steps<'_, '_> {
 
     fn look_up(&mut self, written: &format::Step, roll: Option<&Roll>, at: &str) -> Option<(LookUp, Columns)> {
         let Some(chart) = &written.look_up else {
-            written.by.iter().for_each(|_| self.reading.fault(at, "by", "There is no chart. Add `look_up`."));
+            written.by.iter().for_each(|_| self.loader.fault(at, "by", "There is no chart. Add `look_up`."));
             return None;
         };
-        let chart = self.reading.formula(&chart.as_str().into(), &Kind::Any, at, "look_up", self.scope);
+        let chart = self.loader.formula(&chart.as_str().into(), &Kind::Any, at, "look_up", self.scope);
         let found = columns(&chart.kind).filter(|_| LookUp::is_a_parameter(&chart.expr, self.parameters));
         let Some(Kind::Group(columns)) = found else {
             if !matches!(chart.kind, Kind::Any) {
                 let detail =
                     "This is no chart. Name a parameter that is a list of rows, each with `from` and `to`, or `on`.";
-                self.reading.fault(at, "look_up", detail);
+                self.loader.fault(at, "look_up", detail);
             }
             return None;
         };
         let totals = roll.filter(|roll| roll.test.as_ref().is_none_or(|test| !test.each));
         if written.by.is_none() && totals.is_none() {
-            self.reading.fault(at, "look_up", "This step has no total to look up. Give the number as `by`.");
+            self.loader.fault(at, "look_up", "This step has no total to look up. Give the number as `by`.");
             return None;
         }
-        let by = self.formula(written.by.as_ref().or(Some(&Written("this.total".into()))), Kind::Whole, at, "by")?;
+        let by =
+            self.formula(written.by.as_ref().or(Some(&FormulaSource("this.total".into()))), Kind::Whole, at, "by")?;
         let plain = totals.filter(|roll| written.by.is_none() && roll.add_to_roll.is_empty() && roll.keep.is_none());
         let plain_roll = plain.map(|roll| [roll.dice.clone(), roll.sides.clone()]);
         let plain_roll = plain_roll.filter(|both| both.iter().all(|formula| formula.reads_only(self.parameters)));
@@ -149,7 +150,7 @@ impl Steps<'_, '_> {
             let slot = self.scope.slot();
             let (_, results) = self.scope.steps.last_mut()?;
             if results.iter().any(|(result, ..)| *result == column) {
-                self.reading.fault(
+                self.loader.fault(
                     at,
                     "look_up",
                     format!("The roll and the chart both have `{column}`. Rename the column."),
@@ -166,13 +167,13 @@ impl Steps<'_, '_> {
     fn assignment(&mut self, key: &str, written: &Value, at: &str) -> Option<Assignment> {
         let held = self.scope.find(key).map(|held| (held.name, held.role, held.place.clone(), held.kind.clone()));
         let declared = held.as_ref().filter(|held| held.1 == Role::Outcome).map(|held| held.3.clone());
-        let value = self.reading.formula(written, declared.as_ref().unwrap_or(&Kind::Any), at, key, self.scope);
+        let value = self.loader.formula(written, declared.as_ref().unwrap_or(&Kind::Any), at, key, self.scope);
         let (name, slot) = match held {
             Some((name, Role::Outcome, Expr::Slot(slot), _)) => (name, slot),
             Some((name, _, Expr::Slot(slot), kind)) => {
                 let both = kind.join(&value.kind);
                 if both.is_none() {
-                    self.reading.fault(
+                    self.loader.fault(
                         at,
                         key,
                         format!("`{key}` was {kind}, and here it is {}. Keep it one kind.", value.kind),
@@ -182,7 +183,7 @@ impl Steps<'_, '_> {
                 (name, slot)
             }
             Some((_, role, ..)) => {
-                self.reading.fault(
+                self.loader.fault(
                     at,
                     key,
                     format!("`{key}` is {}, so no step can change it. Set a new name.", role.article()),
@@ -190,7 +191,7 @@ impl Steps<'_, '_> {
                 return None;
             }
             None => {
-                let name = self.reading.name(key, &pointer(at, key));
+                let name = self.loader.name(key, &pointer(at, key));
                 self.scope.notes.push((name, pointer(at, key)));
                 (name, self.scope.vary(name, Role::Note, value.kind.clone()))
             }
@@ -205,7 +206,7 @@ impl Steps<'_, '_> {
             let fields = variables.iter().filter(|variable| variable.role == Role::Outcome).map(|field| field.name);
             let cure = nearest(name, fields)
                 .map_or("Declare it in `outcome`, or remove it.".into(), |near| format!("Did you mean `{near}`?"));
-            self.reading.fault(at, "", format!("`{name}` is not an outcome field, and nothing reads it. {cure}"));
+            self.loader.fault(at, "", format!("`{name}` is not an outcome field, and nothing reads it. {cure}"));
         }
     }
 }

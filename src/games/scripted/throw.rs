@@ -3,10 +3,10 @@
 use std::collections::BTreeSet;
 use std::fmt;
 
-use super::roll::{Gives, MOST_COUNTS, Modifier, Roll};
-use super::run::{Stumble, Tried};
+use super::roll::{MOST_COUNTS, Modifier, Roll, RollResult};
+use super::run::{StepError, StepResult};
 use crate::engine::{Dice, Die, Entry, Halt, LARGEST_POOL, Reading, Reroll, Tally, Target, d};
-use crate::formula::{Eval, Slot, Val, Worked};
+use crate::formula::{Eval, EvalResult, Slot, Val};
 use crate::words::{count, list};
 
 /// Fifty modifiers of this size still fit the engine's numbers.
@@ -17,14 +17,14 @@ const MOST_HELD: usize = 50;
 
 /// What one die adds. A part that nothing reads is 0.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
-struct Worth {
+struct DieValue {
     face: u8,
     success: u8,
     counts: [u8; MOST_COUNTS],
 }
 
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
-struct Heap {
+struct RollTally {
     sum: i32,
     successes: i32,
     counts: [i32; MOST_COUNTS],
@@ -33,8 +33,8 @@ struct Heap {
     faces: Option<Vec<u8>>,
 }
 
-impl Tally<Worth> for Heap {
-    fn add(mut self, Reading { value, .. }: &Reading<Worth>) -> Self {
+impl Tally<DieValue> for RollTally {
+    fn add(mut self, Reading { value, .. }: &Reading<DieValue>) -> Self {
         match &mut self.kept {
             Some((most, highest, kept)) => {
                 kept.insert(kept.partition_point(|&other| (other > value.face) == *highest), value.face);
@@ -50,10 +50,36 @@ impl Tally<Worth> for Heap {
     }
 }
 
+/// What a tally must keep for the results that are read.
+struct Needs {
+    sum: bool,
+    successes: bool,
+    faces: bool,
+    sorted: bool,
+    counts: [bool; MOST_COUNTS],
+}
+
+impl Needs {
+    fn of(wanted: &[(RollResult, Slot)]) -> Self {
+        use RollResult::*;
+        let any = |results: &[RollResult]| wanted.iter().any(|(result, _)| results.contains(result));
+        Self {
+            sum: any(&[Roll, Total, Passed, Margin, Faces, Sorted]),
+            successes: any(&[Successes, Failures]),
+            faces: any(&[Faces]),
+            sorted: any(&[Sorted]),
+            counts: std::array::from_fn(|index| any(&[Count(index)])),
+        }
+    }
+}
+
 /// A roll with its formulas worked out.
 struct Throw {
     dice: i32,
     sides: i32,
+    /// Whether each die is tested, and not their total.
+    each: bool,
+    high_is_good: bool,
     bonuses: Vec<(&'static str, i32)>,
     /// What the bare dice need: a bonus to the roll lowers it.
     target: Option<Target>,
@@ -69,6 +95,48 @@ impl Throw {
         let [pass, fail] = self.naturals.map(|natural| natural == Some(roll));
         self.target.as_ref().map(|target| pass || (!fail && target.passes(roll)))
     }
+
+    fn face(&self, face: i32) -> (bool, [u8; MOST_COUNTS]) {
+        self.faces.get(face as usize - 1).copied().unwrap_or_default()
+    }
+
+    fn modifier(&self) -> i32 {
+        self.bonuses.iter().map(|bonus| bonus.1).sum()
+    }
+
+    fn read(&self, face: i32, needs: &Needs) -> Reading<DieValue> {
+        let reading = match self.passes(face) {
+            Some(passed) if self.each || self.dice == 1 => Reading::test(passed, "pass", "fail"),
+            _ => Reading::new("rolled", if self.high_is_good { face } else { self.sides + 1 - face }),
+        };
+        reading.with(DieValue {
+            face: if needs.sum { face as u8 } else { 0 },
+            success: u8::from(needs.successes && reading.successes > 0),
+            counts: std::array::from_fn(|index| self.face(face).1[index] * u8::from(needs.counts[index])),
+        })
+    }
+
+    fn result(&self, result: RollResult, tally: &RollTally) -> Val {
+        match result {
+            RollResult::Roll => Val::number(tally.sum),
+            RollResult::Modifier => Val::number(self.modifier()),
+            RollResult::Total => Val::number(tally.sum + self.modifier()),
+            RollResult::Faces => Val::List(tally.faces.iter().flatten().map(|&face| Val::number(face)).collect()),
+            RollResult::Sorted => {
+                let mut kept = tally.kept.as_ref().map(|kept| kept.2.clone()).unwrap_or_default();
+                kept.sort_by(|a, b| b.cmp(a));
+                Val::List(kept.into_iter().map(Val::number).collect())
+            }
+            RollResult::Passed => Val::Flag(self.passes(tally.sum) == Some(true)),
+            RollResult::Margin => {
+                let over = self.target.as_ref().map_or(0, |target| tally.sum - target.value);
+                Val::number(if self.high_is_good { over } else { -over })
+            }
+            RollResult::Successes => Val::number(tally.successes),
+            RollResult::Failures => Val::number(self.dice - tally.successes),
+            RollResult::Count(index) => Val::number(tally.counts[index]),
+        }
+    }
 }
 
 impl Roll {
@@ -79,73 +147,38 @@ impl Roll {
         live: Option<&BTreeSet<Slot>>,
         eval: &mut Eval,
         dice: &mut Dice,
-    ) -> Tried<()> {
-        let (throw, wanted) = (self.work_out(eval)?, |slot| live.is_none_or(|live| live.contains(&slot)));
-        let wants = |any: &[Gives]| self.gives.iter().any(|(gives, slot)| any.contains(gives) && wanted(*slot));
-        let (each, at_least) = self.test.as_ref().map_or((false, true), |test| (test.each, test.at_least));
-        let sums = wants(&[Gives::Roll, Gives::Total, Gives::Passed, Gives::Margin, Gives::Faces, Gives::Sorted]);
-        let tallies = wants(&[Gives::Successes, Gives::Failures]);
-        let counted: [u8; MOST_COUNTS] = std::array::from_fn(|index| wants(&[Gives::Count(index)]).into());
-        let of_face = |face: i32| throw.faces.get(face as usize - 1).copied().unwrap_or_default();
-        let read = |face: i32| {
-            let reading = match throw.passes(face) {
-                Some(passed) if each || throw.dice == 1 => Reading::test(passed, "pass", "fail"),
-                _ => Reading::new("rolled", if at_least { face } else { throw.sides + 1 - face }),
-            };
-            reading.with(Worth {
-                face: if sums { face as u8 } else { 0 },
-                success: u8::from(tallies && reading.successes > 0),
-                counts: std::array::from_fn(|index| of_face(face).1[index] * counted[index]),
-            })
-        };
-        let die = d(throw.sides as u8, read).reroll(|face| of_face(face).0.then_some(Reroll::Each(self.label)));
-        let keep = self.keep.as_ref().map(|(most, highest)| {
-            Ok::<_, String>((eval.whole(most, 0..=LARGEST_POOL)? as usize, *highest, Vec::new()))
-        });
-        let start = Heap {
-            kept: keep
-                .transpose()?
-                .filter(|_| sums)
-                .or_else(|| wants(&[Gives::Sorted]).then(|| (usize::MAX, true, Vec::new()))),
-            faces: wants(&[Gives::Faces]).then(Vec::new),
-            ..Heap::default()
-        };
-        // The engine sees neither the dice that a tally holds, nor the work of weighing a die with many sides.
-        let held = if start.faces.is_some() { usize::MAX } else { start.kept.as_ref().map_or(0, |kept| kept.0) }
-            .min(throw.dice as usize);
+    ) -> StepResult<()> {
+        let throw = self.evaluate(eval)?;
+        let wanted: Vec<(RollResult, Slot)> =
+            self.gives.iter().copied().filter(|(_, slot)| live.is_none_or(|live| live.contains(slot))).collect();
+        let needs = Needs::of(&wanted);
+        let start = self.empty_tally(&needs, eval)?;
+        // The engine charges neither for the faces that a tally holds, nor for weighing a die with many sides.
+        let held = if needs.faces { usize::MAX } else { start.kept.as_ref().map_or(0, |kept| kept.0) };
+        let held = held.min(throw.dice as usize);
         if live.is_some() && held > MOST_HELD {
-            return Err(Stumble::Stop(Halt::TooMuchWork.into()));
+            return Err(StepError::Stop(Halt::TooMuchWork.into()));
         }
         eval.cost += held + (throw.sides * (8 + throw.sides) / 8) as usize;
-        let heap = dice.pool(&die, throw.dice, start, || self.entry(&throw, step, side)).map_err(Stumble::Stop)?;
-        dice.conclude(|_| self.words(&throw, &heap));
 
-        let modifier: i32 = throw.bonuses.iter().map(|bonus| bonus.1).sum();
-        let margin =
-            throw.target.as_ref().map_or(0, |target| (heap.sum - target.value) * if at_least { 1 } else { -1 });
-        for &(gives, slot) in self.gives.iter().filter(|(_, slot)| wanted(*slot)) {
-            let value = match gives {
-                Gives::Roll => Val::number(heap.sum),
-                Gives::Modifier => Val::number(modifier),
-                Gives::Total => Val::number(heap.sum + modifier),
-                Gives::Faces => Val::List(heap.faces.iter().flatten().map(|&face| Val::number(face)).collect()),
-                Gives::Sorted => {
-                    let mut kept = heap.kept.as_ref().map(|kept| kept.2.clone()).unwrap_or_default();
-                    kept.sort_by(|a, b| b.cmp(a));
-                    Val::List(kept.into_iter().map(Val::number).collect())
-                }
-                Gives::Passed => Val::Flag(throw.passes(heap.sum) == Some(true)),
-                Gives::Margin => Val::number(margin),
-                Gives::Successes => Val::number(heap.successes),
-                Gives::Failures => Val::number(throw.dice - heap.successes),
-                Gives::Count(index) => Val::number(heap.counts[index]),
-            };
-            eval.slots.set(slot, value);
-        }
+        let die = d(throw.sides as u8, |face| throw.read(face, &needs));
+        let die = die.reroll(|face| throw.face(face).0.then_some(Reroll::Each(self.label)));
+        let tally = dice.pool(&die, throw.dice, start, || self.entry(&throw, step, side)).map_err(StepError::Stop)?;
+        dice.conclude(|_| self.words(&throw, &tally));
+        wanted.iter().for_each(|&(result, slot)| eval.slots.set(slot, throw.result(result, &tally)));
         Ok(())
     }
 
-    fn work_out(&self, eval: &mut Eval) -> Worked<Throw> {
+    fn empty_tally(&self, needs: &Needs, eval: &mut Eval) -> EvalResult<RollTally> {
+        let keep = match &self.keep {
+            Some((most, highest)) => Some((eval.whole(most, 0..=LARGEST_POOL)? as usize, *highest, Vec::new())),
+            None => None,
+        };
+        let kept = keep.filter(|_| needs.sum).or_else(|| needs.sorted.then(|| (usize::MAX, true, Vec::new())));
+        Ok(RollTally { kept, faces: needs.faces.then(Vec::new), ..RollTally::default() })
+    }
+
+    fn evaluate(&self, eval: &mut Eval) -> EvalResult<Throw> {
         // Fewer than no dice is none, as when modifiers shrink a pool.
         let (dice, sides) = (eval.whole(&self.dice, ANY)?.max(0), eval.whole(&self.sides, 2..=100)?);
         let bonuses = applying(&self.add_to_roll, eval)?;
@@ -170,7 +203,8 @@ impl Roll {
             }
             faces.push((self.reroll.is_some() && eval.holds(self.reroll.as_ref())?, counts));
         }
-        Ok(Throw { dice, sides, bonuses, target, faces, naturals })
+        let (each, high_is_good) = self.test.as_ref().map_or((false, true), |test| (test.each, test.at_least));
+        Ok(Throw { dice, sides, each, high_is_good, bonuses, target, faces, naturals })
     }
 
     fn entry(&self, throw: &Throw, step: &'static str, side: &'static str) -> Entry {
@@ -188,26 +222,26 @@ impl Roll {
         entry
     }
 
-    fn words(&self, throw: &Throw, heap: &Heap) -> String {
-        let faces = heap.faces.as_deref().unwrap_or_default();
+    fn words(&self, throw: &Throw, tally: &RollTally) -> String {
+        let faces = tally.faces.as_deref().unwrap_or_default();
         let verb = if throw.faces.iter().any(|face| face.0) { "after any re-rolls it has" } else { "rolled" };
         let mut words = format!("{verb} {}", list(faces));
-        if let Some((_, highest, kept)) = heap.kept.as_ref().filter(|_| self.keep.is_some()) {
+        if let Some((_, highest, kept)) = tally.kept.as_ref().filter(|_| self.keep.is_some()) {
             words += &format!(", keeping the {} {}", if *highest { "highest" } else { "lowest" }, kept.len());
         }
-        if self.test.as_ref().is_some_and(|test| test.each) {
-            return words + ", which is " + &count(heap.successes, "success");
+        if throw.each {
+            return words + ", which is " + &count(tally.successes, "success");
         }
         if faces.len() > 1 {
-            words += &format!(", which makes {}", heap.sum);
+            words += &format!(", which makes {}", tally.sum);
         }
         match &throw.target {
-            Some(_) if throw.passes(heap.sum) == Some(true) => words + ", and passes",
-            Some(target) if target.passes(heap.sum) => words + ", and fails",
-            Some(target) => format!("{words}, and fails by {}", (heap.sum - target.value).abs()),
+            Some(_) if throw.passes(tally.sum) == Some(true) => words + ", and passes",
+            Some(target) if target.passes(tally.sum) => words + ", and fails",
+            Some(target) => format!("{words}, and fails by {}", (tally.sum - target.value).abs()),
             None if throw.bonuses.is_empty() => words,
             None => {
-                let total = heap.sum + throw.bonuses.iter().map(|bonus| bonus.1).sum::<i32>();
+                let total = tally.sum + throw.modifier();
                 let bonuses =
                     throw.bonuses.iter().map(|(name, value)| fmt::from_fn(move |f| write!(f, "{value:+} {name}")));
                 format!("{words}; with {} it is {total}", list(bonuses))
@@ -216,7 +250,7 @@ impl Roll {
     }
 }
 
-fn applying(modifiers: &[Modifier], eval: &mut Eval) -> Worked<Vec<(&'static str, i32)>> {
+fn applying(modifiers: &[Modifier], eval: &mut Eval) -> EvalResult<Vec<(&'static str, i32)>> {
     let mut applying = Vec::new();
     for Modifier { name, value, when } in modifiers {
         let value = if eval.holds(when.as_ref())? { eval.whole(value, ANY)? } else { 0 };

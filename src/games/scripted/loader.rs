@@ -19,7 +19,7 @@ const MOST_KEPT_BYTES: usize = 4 << 20;
 const RESERVED: &[&str] =
     &["and", "else", "face", "false", "if", "in", "input", "is", "none", "not", "or", "this", "true"];
 
-pub struct Reading<'a> {
+pub struct Loader<'a> {
     pub script: &'a Script,
     pub findings: &'a mut Findings,
     /// Each part as it was read, without its wording, for the digest.
@@ -28,7 +28,7 @@ pub struct Reading<'a> {
     pub rules: Vec<(&'static str, Option<Basis>, String)>,
 }
 
-impl Reading<'_> {
+impl Loader<'_> {
     pub fn fault(&mut self, at: &str, key: &str, detail: impl Into<String>) {
         self.findings.fault(&if key.is_empty() { at.into() } else { pointer(at, key) }, detail);
     }
