@@ -140,11 +140,18 @@ def verify_log(log: Json, jwks: Json, commitment: str | None = None) -> Json:
         check_chain("note", log["notes"], head["notes"], terms)
         for number, roll in enumerate(log["rolls"], 1):
             with at(f"roll {number}"):
-                for holder, key in (roll["match"], "id"), (roll["match"], "commitment"), (roll, "ruleset"):
-                    require(holder[key] == terms[key], f"its {key} is not the match's")
+                for key in "id", "commitment":
+                    require(roll["match"][key] == terms[key], f"its {key} is not the match's")
+                require(roll["ruleset"]["id"] == terms["ruleset"]["id"], "its ruleset is not the match's")
                 require(roll.get("house_rules") == terms.get("house_rules"), "its house rules are not the match's")
                 check_record(roll, jwks)
     return head
+
+
+def rule_changes(log: Json, head: Json) -> list[int]:
+    """Return the turns that were rolled under other rules than the turn before, or than the match opened with."""
+    digests = [holder["ruleset"]["digest"] for holder in (head["match"], *log["rolls"])]
+    return [turn for turn in range(1, len(digests)) if digests[turn] != digests[turn - 1]]
 
 
 def verify_records(records: list[Json], jwks: Json, commitment: str | None = None) -> None:
@@ -182,10 +189,12 @@ def main() -> None:
     try:
         found, jwks = load(arguments.file), load(arguments.jwks)
         if isinstance(found, dict) and ("head" in found or "rolls" in found):
-            verify_log(found, jwks, arguments.commitment)
+            head = verify_log(found, jwks, arguments.commitment)
             receipts = sum("receipt" in roll for roll in found["rolls"])
             counts = (len(found["rolls"]), "roll"), (len(found["notes"]), "note"), (receipts, "receipt")
             print(f"The log holds: {', '.join(counted(*count) for count in counts)}.")
+            for turn in rule_changes(found, head):
+                print(f"The rules changed from turn {turn}.")
         else:
             records = found if isinstance(found, list) else [found]
             verify_records(records, jwks, arguments.commitment)

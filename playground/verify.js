@@ -66,13 +66,14 @@ function levelsView(results) {
 }
 
 /** @param {LogVerdict} log */
-function logView({ valid, head, problems }) {
+function logView({ valid, head, problems, review }) {
   const end = head?.closed ? "The match is closed." : "The match was still open, so later rolls may exist.";
   return h(
     "div",
     { class: valid ? "log" : "log problem" },
     h("strong", {}, valid ? "The log is whole." : "The log is not whole."),
     head && h("p", {}, `Its head counts ${count(head.rolls, "roll")} by ${head.match.players.join(", ")}. ${end}`),
+    ...review.rules_changed.map((turn) => h("p", {}, `The rules changed from turn ${turn}.`)),
     problems.length > 0 && faultList(problems),
   );
 }
@@ -82,6 +83,7 @@ function verdictView({ valid, results, log }) {
   const failures = [...results.entries()].filter(([, result]) => !result.valid);
   const failure = (/** @type {[number, Verdict]} */ [index, { problems }]) =>
     h("div", { class: "problem" }, h("strong", {}, `Record ${index + 1} is not valid`), faultList(problems));
+  const older = results.filter((result) => result.rules_changed).length;
   const unlisted = failures.length - FAILURES_SHOWN;
   return h(
     "div",
@@ -90,6 +92,7 @@ function verdictView({ valid, results, log }) {
     log && logView(log),
     ...failures.slice(0, FAILURES_SHOWN).map(failure),
     unlisted > 0 && h("p", {}, `And ${count(unlisted, "more record")}.`),
+    older > 0 && h("p", {}, `The rules have changed since ${count(older, "record")} here.`),
     results.length > 0 && levelsView(results),
     h("p", { class: "note" }, "A receipt and a match both trust whoever runs this service."),
   );

@@ -18,7 +18,13 @@ mod service;
 mod trust;
 mod words;
 
+// The fuzz targets and the tests of the rules need private items, so they are compiled as modules of the library.
 #[cfg(any(fuzzing, test))]
+#[path = "../fuzz/checks.rs"]
 pub mod fuzz;
+
+#[cfg(test)]
+#[path = "../tests/rules/mod.rs"]
+mod rules;
 
 pub use cli::run;

@@ -25,7 +25,6 @@ impl Budget {
         if spend(&mut self.dice, dice) { Ok(()) } else { Err(Halt::TooManyDice) }
     }
 
-    #[inline]
     pub(super) fn spend_work(&mut self, units: usize) -> Result<(), Halt> {
         if spend(&mut self.work, units) { Ok(()) } else { Err(Halt::TooMuchWork) }
     }
@@ -51,7 +50,6 @@ impl Budget {
     }
 }
 
-#[inline]
 fn spend(left: &mut u64, amount: usize) -> bool {
     let after = left.checked_sub(amount as u64);
     *left = after.unwrap_or(0);

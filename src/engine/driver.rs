@@ -44,7 +44,6 @@ impl<T> Log<T> {
 
 impl Dice<'_> {
     /// Rolls `count` dice into `start`. Pools in one step multiply the solver's work, so give a large one its own.
-    #[inline]
     pub fn pool<D: Die, T: Tally<D::Value>>(
         &mut self,
         die: &D,
@@ -67,7 +66,6 @@ impl Dice<'_> {
     }
 
     /// Ends the last pool's text with what came of it, given its successes.
-    #[inline]
     pub fn conclude(&mut self, text: impl FnOnce(i32) -> String) {
         if let Driver::Roller(roller) = &mut self.driver {
             roller.conclude(text);
@@ -75,7 +73,6 @@ impl Dice<'_> {
     }
 
     /// Writes a step without dice into the trail.
-    #[inline]
     pub fn tell(&mut self, describe: impl FnOnce() -> Entry) -> Step<()> {
         if let Driver::Roller(roller) = &mut self.driver {
             roller.tell(describe())?;

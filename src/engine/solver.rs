@@ -38,25 +38,21 @@ impl<'a> Solver<'a> {
     }
 
     /// Charges for `count` states.
-    #[inline]
     pub fn charge<S>(&mut self, count: usize) -> Result<(), Halt> {
         self.budget.spend_work(count * units::<S>())
     }
 
     /// Starts a run of a step on a state that has this chance.
-    #[inline]
     pub fn begin(&mut self, chance: f64) {
         (self.depth, self.chance) = (0, chance);
     }
 
     /// The chance of the state and of all answers given on this run.
-    #[inline]
     pub fn chance(&self) -> f64 {
         self.chance
     }
 
     /// Moves to the next combination of answers, if there is one.
-    #[inline]
     pub fn advance(&mut self) -> bool {
         while let Some(last) = self.path.last_mut() {
             last.at += 1;
@@ -68,7 +64,6 @@ impl<'a> Solver<'a> {
         false
     }
 
-    #[inline]
     pub fn pool<D: Die, T: Tally<D::Value>>(&mut self, die: &D, count: i32, start: T) -> Step<T> {
         self.budget.spend_work(1)?;
         if count <= 0 {

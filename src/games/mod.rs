@@ -14,7 +14,10 @@ mod warhammer;
 use std::sync::{Arc, LazyLock};
 
 pub use basis::Basis;
+use definition::{Charts, Definition};
 pub use definition::{Example, Game, Outline, Parameters, Resolution};
+use inches::{Inches, write_distance};
+use side::ATTACKER_AND_DEFENDER;
 pub use side::{Side, SideRole};
 pub use verdict::ALLOWED;
 

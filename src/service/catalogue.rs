@@ -12,7 +12,7 @@ use super::Service;
 use crate::answer::{Answer, RulesetStamp};
 use crate::games::Outline;
 use crate::input::Notice;
-use crate::rulesets::{Bases, Ruleset};
+use crate::rulesets::{Bases, Found, Ruleset};
 
 #[derive(Serialize, ToSchema)]
 pub struct Catalogue {
@@ -84,7 +84,12 @@ impl Service {
     }
 
     pub async fn describe(&self, id: &str) -> Answer<RulesetDescription> {
-        let found = self.rulesets.get(id).await?;
+        Ok(RulesetDescription::of(&self.rulesets.get(id).await?))
+    }
+}
+
+impl RulesetDescription {
+    pub fn of(found: &Found) -> Self {
         let Ruleset { stamp, title, extends, rules, .. } = &*found.ruleset;
         let resolutions = rules.game.resolutions.iter().map(|resolution| {
             let (input_schema, outcome_schema) = resolution.standalone_schemas();
@@ -99,7 +104,7 @@ impl Service {
             }
             row
         };
-        Ok(RulesetDescription {
+        Self {
             stamp: stamp.clone(),
             title: title.clone(),
             game: rules.game.id,
@@ -110,6 +115,6 @@ impl Service {
             failures: rules.game.failures.into(),
             resolutions: resolutions.collect(),
             notices: found.notice().into_iter().collect(),
-        })
+        }
     }
 }

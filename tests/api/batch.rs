@@ -2,8 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::clash_of_armor::melee;
-use crate::support::{CLASH, Server, assert_holds, eventually, notices, with};
+use crate::support::{CLASH, Server, assert_holds, eventually, item, melee, notices, with};
 
 /// A melee that rolls at once, but whose odds are past any budget.
 fn heavy() -> Value {
@@ -69,6 +68,18 @@ fn items_share_one_budget_but_heavy_ones_cannot_starve_the_rest() {
     assert!(results[..20].iter().all(|result| result["error"]["code"] == "too_much_work"));
     assert!(results[20]["odds"].is_object());
     assert!((11e6..=12e6).contains(&server.metric("umpire_solver_work_total", &[])));
+}
+
+#[test]
+fn the_fewer_the_items_the_more_each_is_sure_of() {
+    let server = Server::start();
+    let example = server.get("/v1/rulesets/conquest-1").ok()["resolutions"]["engagement"]["example"].take();
+    let army = json!({"stands": 30, "engaged_stands": 10});
+    let large = json!({"odds": true, "input": {"rounds": 10, "attacker": army, "defender": army}});
+    let requests = [large, json!({"odds": true})].map(|more| item("conquest-1/engagement", &example, more));
+    let results = server.batch(&requests, 2);
+    assert_eq!(results[0]["error"]["code"], "too_much_work");
+    assert_eq!(results[1], server.ask("conquest-1/engagement/odds", example).ok());
 }
 
 #[test]

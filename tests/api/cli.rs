@@ -7,7 +7,7 @@ use crate::support::{Folder, Server, run};
 #[test]
 fn json_from_a_file_or_standard_input_is_the_services_answer() {
     let (server, folder) = (Server::start(), Folder::new());
-    let input = crate::conquest::clash(json!({}));
+    let input = crate::support::clash(json!({}));
     let path = folder.save("request.json", json!({"input": input, "seed": "x"}));
     let printed = |arguments: &[&str], stdin: &str| serde_json::from_str::<Value>(&run(arguments, stdin).ok()).unwrap();
     let record = server.ask("conquest-2026/clash", json!({"input": input, "seed": "x"})).ok();

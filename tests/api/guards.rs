@@ -6,10 +6,9 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 
-use crate::conquest::clash;
 use crate::support::redis::Redis;
 use crate::support::site::Site;
-use crate::support::{CLASH, Server, assert_holds, eventually, umpire};
+use crate::support::{CLASH, Server, assert_holds, clash, eventually, umpire};
 
 fn item(patch: Value) -> Value {
     json!({"ruleset": "conquest-1", "resolution": "clash", "input": clash(patch)})

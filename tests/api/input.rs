@@ -2,8 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::conquest::clash;
-use crate::support::{CLASH, Server, assert_holds, items, with};
+use crate::support::{CLASH, Server, assert_holds, clash, items, with};
 
 const MORALE: &str = "/v1/rulesets/clash-of-armor/morale-check";
 
@@ -12,16 +11,22 @@ fn other_spellings_give_the_same_record() {
     let server = Server::start();
     let plain = r#"{"input": {"morale_level": 7, "damage": 2, "status": "broken", "engaged": true}, "seed": "42"}"#;
     let expected = server.send("POST", MORALE, &[("content-type", "application/json")], plain.as_bytes()).ok();
-    let utf16 = [0xFEFF].into_iter().chain(plain.encode_utf16()).flat_map(u16::to_le_bytes).collect();
+    let utf16: Vec<u8> = [0xFEFF].into_iter().chain(plain.encode_utf16()).flat_map(u16::to_le_bytes).collect();
     let bodies: [Vec<u8>; 4] = [
         format!("\u{feff}{plain}\r\n").into(),
-        utf16,
+        utf16.clone(),
         r#"{" Input": {"Morale Level": " 7 ", "DAMAGE": 2.0, "status": " Broken", "engaged": "Yes"}, "Seed": 42}"#.into(),
         r#"{"input": {"moraleLevel": "7.0", "damage": "+2", "status": "broken", "engaged": 1, "fatigue": "-", "hits": null}, "seed": "42", "dice": null}"#.into(),
     ];
     for body in bodies {
         assert_eq!(server.send("POST", MORALE, &[], &body).ok(), expected);
     }
+    // A shell that appends a line break to a UTF-16 file writes half a character.
+    let appended = [&utf16[..], b"\n"].concat();
+    assert_eq!(server.send("POST", MORALE, &[], &appended).ok(), expected);
+    let latin =
+        server.send("POST", MORALE, &[], b"{\"input\": {},\n\"label\": \"Fl\xfcgel\"}").problem(400, "malformed_json");
+    assert_eq!(latin["detail"], "The body is not UTF-8 text at line 2. Send it as UTF-8.");
     let form = [("content-type", "application/x-www-form-urlencoded")];
     assert_eq!(server.send("POST", "/v1/rulesets/Clash-Of-Armor/morale_check", &form, plain.as_bytes()).ok(), expected);
     let charge = server.roll("conquest-1/charge-test", &json!({"charger": {"march": 5}, "distance": "7.5\""}), &[1]);

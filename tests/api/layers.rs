@@ -1,5 +1,6 @@
 //! Imports run one way: up the table in docs/architecture.md, and never from one game to another.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use crate::support::file;
@@ -95,4 +96,29 @@ fn no_game_imports_from_another() {
         _ => None,
     };
     assert_no_import("src/games", |own, import| game(import).is_some() && game(import) != game(own));
+}
+
+/// The file that an import names: the longest start of its path that is a module.
+fn file_of<'a>(import: &[&str], files: &'a [(String, String)]) -> Option<&'a str> {
+    let holders = files.iter().map(|(path, _)| path.as_str()).filter(|path| import.starts_with(&module(path)));
+    holders.max_by_key(|path| module(path).len())
+}
+
+#[test]
+fn no_files_of_a_game_import_each_other_in_a_circle() {
+    for game in ["conquest", "warhammer", "confrontation", "clash_of_armor"] {
+        let files = sources(&format!("src/games/{game}"));
+        let imported = |path, code| imports(path, code).iter().filter_map(|import| file_of(import, &files)).collect();
+        let mut left: BTreeMap<&str, Vec<&str>> =
+            files.iter().map(|(path, code)| (path.as_str(), imported(path, code))).collect();
+        assert!(left.values().flatten().count() > files.len(), "the imports of {game} were not found");
+        // Whatever imports nothing that is left is in no circle.
+        while let Some((&free, _)) = left
+            .iter()
+            .find(|(path, imported)| imported.iter().all(|other| other == *path || !left.contains_key(other)))
+        {
+            left.remove(free);
+        }
+        assert!(left.is_empty(), "these are in a circle, or import one: {:#?}", left.keys());
+    }
 }

@@ -5,8 +5,7 @@ use std::net::TcpStream;
 
 use serde_json::json;
 
-use crate::conquest::clash;
-use crate::support::{CLASH, Server, assert_holds, eventually, signal, umpire};
+use crate::support::{CLASH, Server, assert_holds, clash, eventually, signal, umpire};
 
 #[test]
 fn metrics_count_what_was_answered_and_hold_no_callers_text() {

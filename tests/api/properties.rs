@@ -3,11 +3,10 @@
 use rand::RngExt;
 use serde_json::{Value, json};
 
-use crate::every_resolution::small_inputs;
+use crate::support::agreement::small_inputs;
 use crate::support::checks::{chance, check_odds, check_record, next_input};
 use crate::support::generate::Generator;
-use crate::support::server::Offer;
-use crate::support::{Server, items};
+use crate::support::{Offer, Server, items};
 
 /// Bodies like the resolution's example and like its small inputs.
 fn bodies(offer: &Offer, generator: &mut Generator, count: usize) -> Vec<Value> {

@@ -2,8 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::conquest::clash;
-use crate::support::{CLASH, Server, assert_holds, items, places, with};
+use crate::support::{CLASH, Server, assert_holds, clash, items, places, with};
 
 fn record(server: &Server) -> Value {
     let input =
@@ -71,7 +70,7 @@ fn each_other_fault_has_its_code() {
         (json!({"outcome": {"glory": 1}}), "mismatch"),
         (json!({"trail": []}), "mismatch"),
         (json!({"ruleset": {"version": "0"}}), "ruleset_changed"),
-        (json!({"ruleset": {"digest": "sha256:0"}}), "ruleset_changed"),
+        (json!({"ruleset": {"digest": "sha256:0"}, "outcome": {"hits": 99}}), "ruleset_changed"),
         (json!({"ruleset": {"id": "nope"}}), "unknown_ruleset"),
         (json!({"resolution": "nope"}), "unknown_resolution"),
         (json!({"outcome": null}), "invalid_input"),

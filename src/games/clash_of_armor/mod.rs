@@ -7,21 +7,10 @@ mod combat;
 mod input;
 mod procedures;
 
-use self::procedures::{activation_roll, clash, fire, formation_morale, morale_check, overrun, rally, recovery};
-use super::{Game, Resolution};
+use super::Game;
 
 pub fn game() -> Game {
-    let resolutions = vec![
-        Resolution::of::<activation_roll::ActivationRoll>(),
-        Resolution::of::<overrun::Overrun>(),
-        Resolution::of::<clash::Clash>(),
-        Resolution::of::<morale_check::MoraleCheck>(),
-        Resolution::of::<fire::Fire>(),
-        Resolution::of::<rally::Rally>(),
-        Resolution::of::<recovery::Recovery>(),
-        Resolution::of::<formation_morale::FormationMorale>(),
-    ];
-    Game::new::<charts::Charts>("clash-of-armor", 1, resolutions).with_failures(&[
+    Game::new::<charts::Charts>("clash-of-armor", 1, procedures::all()).with_failures(&[
         "fail",
         "no_hit",
         "stopped",

@@ -3,7 +3,7 @@
 use serde::Deserialize;
 use utoipa::ToSchema;
 
-use crate::games::definition::Charts;
+use crate::games::Charts;
 use crate::input::Findings;
 
 #[derive(Deserialize, ToSchema)]

@@ -7,28 +7,10 @@ mod edition;
 mod procedures;
 mod regiment;
 
-use super::{Game, Resolution};
+use super::Game;
 
 pub fn game() -> Game {
-    let resolutions = vec![
-        Resolution::of::<procedures::clash::Clash>(),
-        Resolution::of::<procedures::impact::Impact>(),
-        Resolution::of::<procedures::overrun::Overrun>(),
-        Resolution::of::<procedures::volley::Volley>(),
-        Resolution::of::<procedures::charge_test::ChargeTest>(),
-        Resolution::of::<procedures::morale_check::MoraleCheck>(),
-        Resolution::of::<procedures::engagement::Engagement>(),
-        Resolution::of::<procedures::reinforcements::Reinforcements>(),
-        Resolution::of::<procedures::supremacy::Supremacy>(),
-        Resolution::of::<procedures::duel::Duel>(),
-        Resolution::of::<procedures::spell::Spell>(),
-        Resolution::of::<procedures::rally::Rally>(),
-        Resolution::of::<procedures::trample::Trample>(),
-        Resolution::of::<procedures::aura_of_death::AuraOfDeath>(),
-        Resolution::of::<procedures::decay::Decay>(),
-        Resolution::of::<procedures::new_round::NewRound>(),
-    ];
-    Game::new::<edition::Edition>("conquest", 1, resolutions)
+    Game::new::<edition::Edition>("conquest", 1, procedures::all())
         .with_special_rules(regiment::catalogue())
         .with_failures(&["miss", "fail", "wound", "two_wounds", "waits"])
 }

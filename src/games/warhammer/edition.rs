@@ -6,11 +6,8 @@ use serde::Deserialize;
 use strum::VariantNames;
 use utoipa::ToSchema;
 
-use crate::games::definition::Charts;
-use crate::games::warhammer::terms::morale::{BreakReroll, Purpose};
-use crate::games::warhammer::terms::reaction::Reaction;
-use crate::games::warhammer::terms::rule_table::Rule;
-use crate::games::warhammer::terms::troop_type::{TroopType, Troops};
+use crate::games::Charts;
+use crate::games::warhammer::terms::{BreakReroll, Purpose, Reaction, Rule, TroopType, Troops};
 use crate::input::{Findings, pointer, suggest};
 use crate::words::quote;
 

@@ -3,8 +3,7 @@
 use serde_json::{Value, json};
 
 use super::check_message;
-use crate::conquest::clash;
-use crate::support::{CLASH, Folder, Server, items, notices, with};
+use crate::support::{CLASH, Folder, Server, clash, items, notices, with};
 use crate::trust::Game;
 
 /// Each number among a record's totals stands in its message.

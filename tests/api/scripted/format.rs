@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::{roll_and_odds, script};
-use crate::every_resolution::{assert_every_sequence_agrees, assert_rolls_agree_with_odds};
+use crate::support::agreement::{assert_every_sequence_agrees, assert_rolls_agree_with_odds};
 use crate::support::checks::number;
 use crate::support::{Folder, Server, assert_holds, file, notices, run};
 

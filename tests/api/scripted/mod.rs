@@ -1,8 +1,8 @@
 //! Rulesets whose rules are in their own files.
 
-mod charges;
 mod format;
 mod mistakes;
+mod sides;
 
 use serde_json::{Value, json};
 

@@ -5,8 +5,7 @@ use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use serde_json::{Value, json};
 
-use super::items;
-use super::server::Offer;
+use super::{Offer, items};
 
 pub struct Generator<'a> {
     pub rng: ChaCha20Rng,

@@ -6,25 +6,15 @@ use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
-use ureq::http::{HeaderMap, Request};
+use ureq::http::Request;
 
-use super::{item, items, umpire};
+use super::{Reply, items, umpire};
 
 pub struct Server {
     pub process: Child,
     pub address: String,
     log: Arc<Mutex<Vec<Value>>>,
     agent: ureq::Agent,
-}
-
-pub struct Reply {
-    pub status: u16,
-    pub bytes: Vec<u8>,
-    pub text: String,
-    pub json: Value,
-    /// From sending the request to the answer's last byte.
-    pub took: Duration,
-    headers: HeaderMap,
 }
 
 impl Server {
@@ -79,14 +69,18 @@ impl Server {
         let (head, mut body) = response?.into_parts();
         let bytes = body.with_config().limit(1 << 28).read_to_vec()?;
         let text = String::from_utf8_lossy(&bytes).into_owned();
-        Ok(Reply {
+        let reply = Reply {
             took: sent.elapsed(),
             status: head.status.as_u16(),
             json: serde_json::from_str(&text).unwrap_or_default(),
             bytes,
             text,
             headers: head.headers,
-        })
+        };
+        if reply.json["type"].as_str().is_some_and(|kind| kind.starts_with("urn:umpire:problem:")) {
+            assert_eq!(reply.header("content-type"), "application/problem+json");
+        }
+        Ok(reply)
     }
 
     pub fn get(&self, path: &str) -> Reply {
@@ -102,11 +96,6 @@ impl Server {
         self.post(&format!("/v1/rulesets/{route}"), &body)
     }
 
-    #[track_caller]
-    pub fn roll(&self, route: &str, input: &Value, dice: &[u8]) -> Value {
-        self.ask(route, json!({"input": input, "dice": dice})).ok()
-    }
-
     /// The results of any number of items, sent in batches of `size`.
     pub fn batch(&self, requests: &[Value], size: usize) -> Vec<Value> {
         let one = |some| self.post("/v1/batch", &json!({"requests": some})).ok()["results"].take();
@@ -117,32 +106,10 @@ impl Server {
         self.post("/v1/verify", &json!({"records": records})).ok()
     }
 
-    /// The whole catalogue, unless `ROUTES=volley` narrows it while a resolution is being written.
-    pub fn catalogue(&self) -> Vec<Offer> {
-        let mut offers = self.whole_catalogue();
-        let only = std::env::var("ROUTES").unwrap_or_default();
-        offers.retain(|offer| offer.route().contains(&only));
-        assert!(!offers.is_empty(), "no route contains {only}");
-        offers
-    }
-
-    /// Every resolution of every ruleset that the server lists.
-    pub fn whole_catalogue(&self) -> Vec<Offer> {
-        let mut offers = Vec::new();
-        for ruleset in items(&self.get("/v1/rulesets").ok()["rulesets"]) {
-            let id = ruleset["id"].as_str().unwrap();
-            let document = self.get(&format!("/v1/rulesets/{id}")).ok();
-            for name in items(&ruleset["resolutions"]).iter().map(|name| name.as_str().unwrap()) {
-                let described = document["resolutions"][name].clone();
-                offers.push(Offer {
-                    ruleset: id.into(),
-                    resolution: name.into(),
-                    described,
-                    document: document.clone(),
-                });
-            }
-        }
-        offers
+    /// The description of each ruleset that the server lists.
+    pub fn rulesets(&self) -> Vec<Value> {
+        let describe = |ruleset: &Value| self.get(&format!("/v1/rulesets/{}", ruleset["id"].as_str().unwrap())).ok();
+        items(&self.get("/v1/rulesets").ok()["rulesets"]).iter().map(describe).collect()
     }
 
     /// The sum of a metric's series that have all of `labels`.
@@ -163,56 +130,5 @@ impl Drop for Server {
     fn drop(&mut self) {
         self.process.kill().ok();
         self.process.wait().ok();
-    }
-}
-
-pub struct Offer {
-    pub ruleset: String,
-    pub resolution: String,
-    pub described: Value,
-    pub document: Value,
-}
-
-impl Offer {
-    pub fn route(&self) -> String {
-        format!("{}/{}", self.ruleset, self.resolution)
-    }
-
-    pub fn game(&self) -> &str {
-        self.document["game"].as_str().unwrap()
-    }
-
-    /// A batch item: `body` and `more`, addressed to this resolution.
-    pub fn item(&self, body: &Value, more: Value) -> Value {
-        item(&self.route(), body, more)
-    }
-}
-
-impl Reply {
-    pub fn header(&self, name: &str) -> &str {
-        self.headers.get(name).map_or("", |value| value.to_str().unwrap())
-    }
-
-    #[track_caller]
-    pub fn ok(self) -> Value {
-        assert_eq!(self.status, 200, "{}", self.text);
-        self.json
-    }
-
-    #[track_caller]
-    pub fn problem(self, status: u16, code: &str) -> Value {
-        assert_eq!((self.status, self.json["code"].as_str()), (status, Some(code)), "{}", self.text);
-        assert_eq!(self.header("content-type"), "application/problem+json");
-        assert_eq!(self.json["status"], status);
-        assert_eq!(self.json["type"], format!("urn:umpire:problem:{code}"));
-        self.json
-    }
-
-    /// Asserts an `invalid_input` whose first fault is at `pointer` and whose cure mentions `cure`.
-    #[track_caller]
-    pub fn refused(self, pointer: &str, cure: &str) {
-        let fault = &self.problem(422, "invalid_input")["errors"][0];
-        assert_eq!(fault["pointer"], pointer, "{fault}");
-        assert!(fault["detail"].as_str().unwrap().contains(cure), "{fault}");
     }
 }

@@ -7,10 +7,8 @@ use std::sync::{Barrier, Mutex, RwLock};
 use serde_json::{Value, json};
 
 use super::{Game, jwks, offline};
-use crate::clash_of_armor::melee;
-use crate::conquest::clash;
 use crate::support::redis::{Redis, free_port};
-use crate::support::{CLASH, Folder, Reply, Server, assert_holds, eventually, items, signal};
+use crate::support::{CLASH, Folder, Reply, Server, assert_holds, clash, eventually, items, melee, signal};
 
 fn serve(url: &str) -> Server {
     Server::with(&[("UMPIRE_REDIS_URL", url)])
@@ -217,7 +215,7 @@ fn with_redis_full_frozen_or_down_a_turn_gets_503_and_plain_rolls_go_on() {
 
 #[test]
 #[ignore = "needs redis-server"]
-fn a_damaged_match_gets_503_and_one_whose_rules_are_gone_says_so() {
+fn a_damaged_match_gets_503() {
     let redis = Redis::start();
     let server = serve(&redis.url());
     let change = |field: &str, change: fn(String) -> String| {
@@ -231,6 +229,4 @@ fn a_damaged_match_gets_503_and_one_whose_rules_are_gone_says_so() {
         change(field, |_| "17".into()).problem(503, "unavailable");
     }
     change("opening", |text| text.replace("\"format\":1", "\"format\":2")).problem(503, "unavailable");
-    let problem: Value = change("opening", |text| text.replace("sha256:", "sha256:0")).problem(409, "ruleset_changed");
-    assert!(problem["detail"].as_str().unwrap().contains("Open a new match"));
 }

@@ -259,12 +259,13 @@ fn an_edit_of_its_ruleset_does_not_touch_a_match(store: &Store) {
     });
     let record = roll(1);
     assert_eq!(record["ruleset"], game.opened["ruleset"]);
-    let unjudged = json!({"proves": ["match"], "problems": [{"code": "ruleset_changed"}]});
-    assert_holds(&server.verify(&[record])["results"][0], unjudged);
+    assert_holds(&server.verify(&[record])["results"][0], json!({"valid": true, "rules_changed": true}));
 
     folder.remove("club");
     eventually("it is gone", || server.get("/v1/rulesets/club").status == 404);
     assert_eq!(roll(2)["ruleset"], game.opened["ruleset"]);
+    let vouched = json!({"valid": true, "proves": ["match"], "rules_changed": true});
+    assert_holds(&server.post("/v1/verify", &game.log(&server)).ok(), json!({"results": [vouched, vouched]}));
     assert!(offline(game.log(&server), &jwks(&server), &[]).failed().0.contains("--rulesets"));
     offline(game.log(&server), &jwks(&server), &["--rulesets", then.path()]).ok();
 }

@@ -1,5 +1,6 @@
 //! Receipts, matches and the checking of both.
 
+mod changed_rules;
 mod faults;
 mod logs;
 mod matches;
@@ -8,8 +9,7 @@ mod stored;
 
 use serde_json::{Value, json};
 
-use crate::conquest::clash;
-use crate::support::{CLASH, Folder, Ran, Reply, Server, run, with};
+use crate::support::{CLASH, Folder, Ran, Reply, Server, clash, run, with};
 
 /// An open match between North and South.
 pub struct Game {

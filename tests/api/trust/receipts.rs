@@ -8,8 +8,7 @@ use rand::{RngExt, SeedableRng};
 use serde_json::{Value, json};
 
 use super::{Game, jwks, keygen, offline, varied};
-use crate::conquest::clash;
-use crate::support::{CLASH, Folder, Server, assert_holds, items, notices, places, run, umpire, with};
+use crate::support::{CLASH, Folder, Server, assert_holds, clash, items, notices, places, run, umpire, with};
 
 fn signed(server: &Server) -> Value {
     server.ask(CLASH, json!({"input": clash(json!({})), "include": ["receipt"]})).ok()

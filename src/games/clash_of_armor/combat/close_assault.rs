@@ -2,7 +2,7 @@
 
 use crate::engine::{Dice, Entry, Field, Flow, Log, Procedure, Reading, Step, d};
 use crate::games::clash_of_armor::charts::{AssaultColumn, AssaultResult, AssaultValues, Charts};
-use crate::games::clash_of_armor::input::stand::{ATTACKERS_AFTER, DEFENDERS_AFTER, Stand, StandType, target_of};
+use crate::games::clash_of_armor::input::{ATTACKERS_AFTER, DEFENDERS_AFTER, Stand, StandType, target_of};
 use crate::words::{count, list, nth, spaced};
 
 pub const COLUMNS: Field<Vec<String>> =

@@ -2,7 +2,7 @@
 
 use crate::engine::{Dice, Entry, Flow, Reading, Step, Target, d};
 use crate::games::clash_of_armor::charts::QuarterChart;
-use crate::games::clash_of_armor::input::stand::ArmourException;
+use crate::games::clash_of_armor::input::ArmourException;
 use crate::words::count;
 
 /// The armour that a hit must get through.

@@ -7,7 +7,7 @@ use super::fire_table::Firepower;
 use super::penetration::{Armour, Penetration};
 use crate::engine::{Entry, Field, Flow, Procedure};
 use crate::games::clash_of_armor::charts::Charts;
-use crate::games::clash_of_armor::input::stand::{ATTACKERS_AFTER, DEFENDERS_AFTER, Stand, target_of};
+use crate::games::clash_of_armor::input::{ATTACKERS_AFTER, DEFENDERS_AFTER, Stand, target_of};
 use crate::input::{Findings, pointer};
 use crate::words::{count, list, nth, spaced};
 

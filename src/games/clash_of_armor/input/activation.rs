@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::element::{Action, Element};
-use crate::games::inches::Inches;
+use crate::games::Inches;
 use crate::games::verdict::among;
 use crate::input::{Findings, pointer};
 

@@ -6,7 +6,7 @@ use utoipa::ToSchema;
 
 use super::element::MAX_HITS_OR_FATIGUE;
 use crate::engine::Field;
-use crate::games::inches::Inches;
+use crate::games::Inches;
 
 pub const ATTACKERS_AFTER: Field<Vec<Stand>> =
     Field::<Stand>::list("attackers_after", "The attackers still in play, with their new hits.");

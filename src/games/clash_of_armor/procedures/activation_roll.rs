@@ -8,11 +8,11 @@ use utoipa::ToSchema;
 
 use crate::engine::{Column, Dice, Entry, Field, Flow, Procedure, Reading, Step, Target, d};
 use crate::games::clash_of_armor::charts::Charts;
-use crate::games::clash_of_armor::input::activation::{ActivationRefusal, ActivationRollInput};
-use crate::games::clash_of_armor::input::element::{Action, ELEMENT_AFTER, Element, SIDE};
-use crate::games::definition::Definition;
-use crate::games::side::Side;
+use crate::games::clash_of_armor::input::{
+    Action, ActivationRefusal, ActivationRollInput, ELEMENT_AFTER, Element, SIDE,
+};
 use crate::games::verdict::{ALLOWED, judge, reasons, refusal};
+use crate::games::{Definition, Side};
 use crate::input::Findings;
 use crate::words::{count, list, spaced};
 

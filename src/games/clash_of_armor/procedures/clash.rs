@@ -8,11 +8,11 @@ use utoipa::ToSchema;
 
 use crate::engine::{Column, Flow, Procedure};
 use crate::games::clash_of_armor::charts::Charts;
-use crate::games::clash_of_armor::combat::close_assault::{self, CloseAssault};
-use crate::games::clash_of_armor::combat::vehicle_melee::{self, VehicleMelee};
-use crate::games::clash_of_armor::input::stand::{ATTACKERS_AFTER, DEFENDERS_AFTER, Stand};
-use crate::games::definition::Definition;
-use crate::games::side::Side;
+use crate::games::clash_of_armor::combat::close_assault::{self};
+use crate::games::clash_of_armor::combat::vehicle_melee::{self};
+use crate::games::clash_of_armor::combat::{CloseAssault, VehicleMelee};
+use crate::games::clash_of_armor::input::{ATTACKERS_AFTER, DEFENDERS_AFTER, Stand};
+use crate::games::{Definition, Side};
 use crate::input::{Findings, NoticeCode};
 
 #[derive(Deserialize, Serialize, ToSchema)]

@@ -8,11 +8,9 @@ use utoipa::ToSchema;
 
 use crate::engine::{Column, Entry, Field, Flow, Procedure, Target};
 use crate::games::clash_of_armor::charts::Charts;
-use crate::games::clash_of_armor::combat::fire_table::Firepower;
-use crate::games::clash_of_armor::combat::penetration::{Armour, Penetration};
-use crate::games::clash_of_armor::input::stand::ArmourException;
-use crate::games::definition::Definition;
-use crate::games::side::Side;
+use crate::games::clash_of_armor::combat::{Armour, Firepower, Penetration};
+use crate::games::clash_of_armor::input::ArmourException;
+use crate::games::{Definition, Side};
 use crate::input::{Findings, NoticeCode};
 use crate::words::{count, spaced};
 

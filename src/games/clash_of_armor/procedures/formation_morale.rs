@@ -8,9 +8,8 @@ use utoipa::ToSchema;
 
 use crate::engine::{Column, Entry, Field, Flow, Procedure};
 use crate::games::clash_of_armor::charts::{Charts, FormationChart};
-use crate::games::clash_of_armor::input::element::{Element, Status};
-use crate::games::definition::Definition;
-use crate::games::side::Side;
+use crate::games::clash_of_armor::input::{Element, Status};
+use crate::games::{Definition, Side};
 use crate::input::{Findings, pointer};
 use crate::words::count;
 

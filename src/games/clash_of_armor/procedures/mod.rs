@@ -1,10 +1,26 @@
 //! One file for each resolution: its outcome and its steps.
 
-pub mod activation_roll;
-pub mod clash;
-pub mod fire;
-pub mod formation_morale;
-pub mod morale_check;
-pub mod overrun;
-pub mod rally;
-pub mod recovery;
+mod activation_roll;
+mod clash;
+mod fire;
+mod formation_morale;
+mod morale_check;
+mod overrun;
+mod rally;
+mod recovery;
+
+use crate::games::Resolution;
+
+/// In the catalogue's order.
+pub fn all() -> Vec<Resolution> {
+    vec![
+        Resolution::of::<activation_roll::ActivationRoll>(),
+        Resolution::of::<overrun::Overrun>(),
+        Resolution::of::<clash::Clash>(),
+        Resolution::of::<morale_check::MoraleCheck>(),
+        Resolution::of::<fire::Fire>(),
+        Resolution::of::<rally::Rally>(),
+        Resolution::of::<recovery::Recovery>(),
+        Resolution::of::<formation_morale::FormationMorale>(),
+    ]
+}

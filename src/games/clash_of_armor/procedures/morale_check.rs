@@ -8,9 +8,8 @@ use utoipa::ToSchema;
 
 use crate::engine::{Column, Dice, Entry, Field, Flow, Procedure, Reading, Step, Target, d};
 use crate::games::clash_of_armor::charts::Charts;
-use crate::games::clash_of_armor::input::element::{ELEMENT_AFTER, Element, SIDE, Status};
-use crate::games::definition::Definition;
-use crate::games::side::Side;
+use crate::games::clash_of_armor::input::{ELEMENT_AFTER, Element, SIDE, Status};
+use crate::games::{Definition, Side};
 use crate::input::Findings;
 
 const TARGET: Field<i32> = Field::scalar("target", "The morale level, less damage.");

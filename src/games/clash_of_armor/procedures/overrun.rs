@@ -8,10 +8,9 @@ use utoipa::ToSchema;
 
 use crate::engine::{Column, Dice, Entry, Field, Flow, Log, Procedure, Step};
 use crate::games::clash_of_armor::charts::{Charts, OverrunChart};
-use crate::games::clash_of_armor::combat::fire_table::Firepower;
-use crate::games::clash_of_armor::input::stand::{Armament, DEFENDERS_AFTER, Stand, target_of};
-use crate::games::definition::Definition;
-use crate::games::side::Side;
+use crate::games::clash_of_armor::combat::Firepower;
+use crate::games::clash_of_armor::input::{Armament, DEFENDERS_AFTER, Stand, target_of};
+use crate::games::{Definition, Side};
 use crate::input::{Findings, pointer};
 use crate::words::{count, nth, spaced};
 

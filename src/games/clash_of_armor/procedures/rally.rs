@@ -8,10 +8,9 @@ use utoipa::ToSchema;
 
 use crate::engine::{Column, Entry, Field, Flow, Log, Procedure, Reading, Target, d};
 use crate::games::clash_of_armor::charts::Charts;
-use crate::games::clash_of_armor::input::element::{Element, SIDE, Status};
-use crate::games::definition::Definition;
-use crate::games::side::Side;
+use crate::games::clash_of_armor::input::{Element, SIDE, Status};
 use crate::games::verdict::{ALLOWED, among, judge, reasons, refusal};
+use crate::games::{Definition, Side};
 use crate::input::{Findings, pointer};
 use crate::words::{count, nth};
 

@@ -1,15 +1,29 @@
 //! The rules that the procedures are built from: tests, damage rolls, the exchanges of a combat, and what is forbidden.
 
-pub mod action_checks;
-pub mod attack;
-pub mod cards;
-pub mod characteristic;
-pub mod characteristic_test;
-pub mod charge_input;
-pub mod combatant;
-pub mod damage_roll;
-pub mod exchanges;
-pub mod fear;
-pub mod initiative;
-pub mod refusal;
-pub mod state;
+mod action_checks;
+mod attack;
+mod cards;
+mod characteristic;
+mod characteristic_test;
+mod charge_input;
+mod combatant;
+mod damage_roll;
+mod exchanges;
+mod fear;
+mod initiative;
+mod refusal;
+mod state;
+
+pub use action_checks::check_together;
+pub use attack::AttackRecord;
+pub use cards::{CardsNeeded, DeckEntry, check_card};
+pub use characteristic::Characteristic;
+pub use characteristic_test::{Goal, Test, Total, opposed, winner};
+pub use charge_input::{ChargeTarget, ChargeTestInput, Charger, Force, MOVE_LAYOUT};
+pub use combatant::{CombatSide, Combatant};
+pub use damage_roll::{DamageResult, DamageRoll};
+pub use exchanges::Combat;
+pub use fear::{Morale, TestResult, courage, highest_fear};
+pub use initiative::Initiative;
+pub use refusal::{REASONS, Refusal, Verdict};
+pub use state::Losses;

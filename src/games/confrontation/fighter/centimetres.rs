@@ -6,7 +6,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize, Serializer};
 use serde_json::Value;
 
-use crate::games::inches::write_distance;
+use crate::games::write_distance;
 use crate::input::{measure, number};
 
 const UNITS: [&str; 5] = ["cm", "centimetre", "centimetres", "centimeter", "centimeters"];

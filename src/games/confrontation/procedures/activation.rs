@@ -8,14 +8,12 @@ use utoipa::ToSchema;
 
 use crate::engine::{Column, Entry, Field, Flow, Procedure};
 use crate::games::confrontation::charts::Charts;
-use crate::games::confrontation::combat::action_checks::check_together;
-use crate::games::confrontation::combat::cards::{CardsNeeded, DeckEntry, check_card};
-use crate::games::confrontation::combat::characteristic::Characteristic;
-use crate::games::confrontation::combat::refusal::{REASONS, Refusal, Verdict};
+use crate::games::confrontation::combat::{
+    CardsNeeded, Characteristic, DeckEntry, REASONS, Refusal, Verdict, check_card, check_together,
+};
 use crate::games::confrontation::fighter::{Action, Centimetres, FIGHTER_LAYOUT, Fighter};
-use crate::games::definition::Definition;
-use crate::games::side::Side;
 use crate::games::verdict::ALLOWED;
+use crate::games::{Definition, Side};
 use crate::input::{Findings, Layout, NoticeCode, pointer};
 use crate::words::{count, spaced};
 

@@ -8,13 +8,10 @@ use utoipa::ToSchema;
 
 use crate::engine::{Column, Entry, Field, Flow, Procedure};
 use crate::games::confrontation::charts::Charts;
-use crate::games::confrontation::combat::characteristic::Characteristic;
-use crate::games::confrontation::combat::characteristic_test::{Goal, Test, opposed, winner};
-use crate::games::confrontation::combat::refusal::{REASONS, Refusal, Verdict};
+use crate::games::confrontation::combat::{Characteristic, Goal, REASONS, Refusal, Test, Verdict, opposed, winner};
 use crate::games::confrontation::fighter::{FIGHTER_LAYOUT, Fighter};
-use crate::games::definition::Definition;
-use crate::games::side::Side;
 use crate::games::verdict::ALLOWED;
+use crate::games::{Definition, Side};
 use crate::input::{Findings, Layout};
 use crate::words::list;
 

@@ -9,13 +9,12 @@ use utoipa::ToSchema;
 
 use crate::engine::{Column, Dice, Entry, Field, Flow, Procedure, Step};
 use crate::games::confrontation::charts::Charts;
-use crate::games::confrontation::combat::charge_input::{ChargeTarget, ChargeTestInput, Charger, Force, MOVE_LAYOUT};
-use crate::games::confrontation::combat::fear::highest_fear;
-use crate::games::confrontation::combat::refusal::{REASONS, Verdict};
+use crate::games::confrontation::combat::{
+    ChargeTarget, ChargeTestInput, Charger, Force, MOVE_LAYOUT, REASONS, Verdict, highest_fear,
+};
 use crate::games::confrontation::fighter::{Action, Centimetres, FIGHTER_LAYOUT, Fighter, MOST_FORCE, MOST_IN_CONTACT};
-use crate::games::definition::Definition;
-use crate::games::side::Side;
 use crate::games::verdict::ALLOWED;
+use crate::games::{Definition, Side};
 use crate::input::{Findings, Layout};
 use crate::words::{count, list};
 

@@ -8,16 +8,12 @@ use utoipa::ToSchema;
 
 use crate::engine::{Column, Field, Flow, Log, Procedure};
 use crate::games::confrontation::charts::Charts;
-use crate::games::confrontation::combat::attack::AttackRecord;
-use crate::games::confrontation::combat::combatant::{CombatSide, Combatant};
-use crate::games::confrontation::combat::exchanges::Combat;
-use crate::games::confrontation::combat::initiative::Initiative;
-use crate::games::confrontation::combat::refusal::{REASONS, Refusal, Verdict};
-use crate::games::confrontation::combat::state::Losses;
+use crate::games::confrontation::combat::{
+    AttackRecord, Combat, CombatSide, Combatant, Initiative, Losses, REASONS, Refusal, Verdict,
+};
 use crate::games::confrontation::fighter::{FIGHTER_LAYOUT, Fighter, Wound};
-use crate::games::definition::Definition;
-use crate::games::side::Side;
 use crate::games::verdict::ALLOWED;
+use crate::games::{Definition, Side};
 use crate::input::{Findings, Layout, NoticeCode};
 use crate::words::nth;
 

@@ -8,14 +8,11 @@ use utoipa::ToSchema;
 
 use crate::engine::{Column, Field, Flow, Procedure};
 use crate::games::confrontation::charts::Charts;
-use crate::games::confrontation::combat::characteristic::Characteristic;
-use crate::games::confrontation::combat::damage_roll::{DamageResult, DamageRoll};
-use crate::games::confrontation::combat::refusal::{REASONS, Refusal, Verdict};
+use crate::games::confrontation::combat::{Characteristic, DamageResult, DamageRoll, REASONS, Refusal, Verdict};
 use crate::games::confrontation::fighter::{FIGHTER_LAYOUT, Fighter, Wound};
 use crate::games::confrontation::wound_chart::Location;
-use crate::games::definition::Definition;
-use crate::games::side::{ATTACKER_AND_DEFENDER, Side};
 use crate::games::verdict::ALLOWED;
+use crate::games::{ATTACKER_AND_DEFENDER, Definition, Side};
 use crate::input::{Findings, Layout};
 
 const LOCATION: Field<Location> = Field::scalar("location", "Where it lands, unless a double 6 kills.").optional();

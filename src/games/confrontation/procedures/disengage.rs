@@ -8,13 +8,10 @@ use utoipa::ToSchema;
 
 use crate::engine::{Column, Dice, Entry, Field, Flow, Procedure, Step};
 use crate::games::confrontation::charts::{Charts, DisengageDifficulty};
-use crate::games::confrontation::combat::characteristic::Characteristic;
-use crate::games::confrontation::combat::characteristic_test::{Goal, Test, Total};
-use crate::games::confrontation::combat::refusal::{REASONS, Refusal, Verdict};
+use crate::games::confrontation::combat::{Characteristic, Goal, REASONS, Refusal, Test, Total, Verdict};
 use crate::games::confrontation::fighter::{Action, Centimetres, FIGHTER_AFTER, FIGHTER_LAYOUT, Fighter};
-use crate::games::definition::Definition;
-use crate::games::side::Side;
 use crate::games::verdict::ALLOWED;
+use crate::games::{Definition, Side};
 use crate::input::{Findings, Layout, pointer};
 
 const DIFFICULTY: Field<i32> = Field::scalar("difficulty", "The total to reach, if the attempt is allowed.").optional();

@@ -1,9 +1,24 @@
 //! One file for each resolution, named for it.
 
-pub mod activation;
-pub mod activation_roll;
-pub mod charge_test;
-pub mod clash;
-pub mod damage;
-pub mod disengage;
-pub mod morale_check;
+mod activation;
+mod activation_roll;
+mod charge_test;
+mod clash;
+mod damage;
+mod disengage;
+mod morale_check;
+
+use crate::games::Resolution;
+
+/// In the catalogue's order.
+pub fn all() -> Vec<Resolution> {
+    vec![
+        Resolution::of::<activation_roll::ActivationRoll>(),
+        Resolution::of::<activation::Activation>(),
+        Resolution::of::<charge_test::ChargeTest>(),
+        Resolution::of::<disengage::Disengage>(),
+        Resolution::of::<morale_check::MoraleCheck>(),
+        Resolution::of::<clash::Clash>(),
+        Resolution::of::<damage::Damage>(),
+    ]
+}

@@ -8,14 +8,12 @@ use utoipa::ToSchema;
 
 use crate::engine::{Column, Dice, Entry, Field, Flow, Procedure, Step};
 use crate::games::confrontation::charts::Charts;
-use crate::games::confrontation::combat::characteristic::Characteristic;
-use crate::games::confrontation::combat::characteristic_test::{Goal, Test};
-use crate::games::confrontation::combat::fear::{Morale, TestResult, courage, highest_fear};
-use crate::games::confrontation::combat::refusal::{REASONS, Refusal, Verdict};
+use crate::games::confrontation::combat::{
+    Characteristic, Goal, Morale, REASONS, Refusal, Test, TestResult, Verdict, courage, highest_fear,
+};
 use crate::games::confrontation::fighter::{Action, FIGHTER_AFTER, FIGHTER_LAYOUT, Fighter};
-use crate::games::definition::Definition;
-use crate::games::side::Side;
 use crate::games::verdict::ALLOWED;
+use crate::games::{Definition, Side};
 use crate::input::{Findings, Layout, NoticeCode};
 
 const TESTED: Field<bool> = Field::scalar("tested", "Whether a test was due.");

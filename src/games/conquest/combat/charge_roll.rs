@@ -1,9 +1,9 @@
 //! The charge roll, by itself or at the start of an engagement.
 
 use crate::engine::{Dice, Die, Entry, Reading, Reroll, Step, Target, d};
+use crate::games::Inches;
 use crate::games::conquest::edition::Edition;
 use crate::games::conquest::regiment::{Action, Checked, Regiment, Rule, SpecialRules};
-use crate::games::inches::Inches;
 use crate::input::Findings;
 
 pub struct ChargeRoll {

@@ -5,12 +5,10 @@ use std::sync::Arc;
 use serde_json::{Value, json};
 
 use crate::engine::{Column, Flow, Procedure};
-use crate::games::conquest::combat::attack_action::{AttackAction, SEVERAL_TARGETS};
-use crate::games::conquest::combat::melee_input::MeleeInput;
+use crate::games::conquest::combat::{AttackAction, MeleeInput, SEVERAL_TARGETS};
 use crate::games::conquest::edition::Edition;
 use crate::games::conquest::regiment::{Action, REGIMENT_LAYOUT};
-use crate::games::definition::Definition;
-use crate::games::side::{ATTACKER_AND_DEFENDER, Side};
+use crate::games::{ATTACKER_AND_DEFENDER, Definition, Side};
 use crate::input::{Findings, Layout};
 
 pub struct AuraOfDeath(AttackAction);

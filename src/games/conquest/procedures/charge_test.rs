@@ -7,13 +7,11 @@ use serde_json::{Value, json};
 use utoipa::ToSchema;
 
 use crate::engine::{Column, Field, Flow, Procedure};
-use crate::games::conquest::combat::charge_roll::ChargeRoll;
+use crate::games::conquest::combat::ChargeRoll;
 use crate::games::conquest::edition::Edition;
 use crate::games::conquest::regiment::{REGIMENT_LAYOUT, Regiment};
-use crate::games::definition::Definition;
-use crate::games::inches::Inches;
-use crate::games::side::Side;
 use crate::games::verdict::{ALLOWED, among, judge, reasons, refusal};
+use crate::games::{Definition, Inches, Side};
 use crate::input::{Findings, Layout};
 
 const SIDE: &str = "charger";

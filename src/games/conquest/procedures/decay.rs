@@ -7,12 +7,10 @@ use serde_json::{Value, json};
 use utoipa::ToSchema;
 
 use crate::engine::{Column, Field, Flow, Procedure};
-use crate::games::conquest::combat::casualties::{BROKEN, DESTROYED, STANDS_LOST};
-use crate::games::conquest::combat::decay_roll::DecayRoll;
+use crate::games::conquest::combat::{BROKEN, DESTROYED, DecayRoll, STANDS_LOST};
 use crate::games::conquest::edition::Edition;
 use crate::games::conquest::regiment::{Checked, REGIMENT_AFTER, REGIMENT_LAYOUT, Regiment};
-use crate::games::definition::Definition;
-use crate::games::side::Side;
+use crate::games::{Definition, Side};
 use crate::input::{Findings, Layout};
 use crate::words::count;
 

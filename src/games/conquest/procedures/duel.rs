@@ -7,16 +7,15 @@ use serde_json::{Value, json};
 use utoipa::ToSchema;
 
 use crate::engine::{Column, Entry, Field, Flow, Procedure, columns};
-use crate::games::conquest::combat::matchup::SIDES;
-use crate::games::conquest::combat::opponents::{Cache, CombatState, Losses, Opponents, SideAction};
-use crate::games::conquest::combat::refusal::{AttackRefusal, VERDICT};
+use crate::games::conquest::combat::{
+    AttackRefusal, Cache, CombatState, Losses, Opponents, SIDES, SideAction, VERDICT,
+};
 use crate::games::conquest::edition::Edition;
 use crate::games::conquest::regiment::{
     ATTACKER_AFTER, Action, Checked, DEFENDER_AFTER, Facing, REGIMENT_LAYOUT, Regiment, Rule,
 };
-use crate::games::definition::Definition;
-use crate::games::side::{ATTACKER_AND_DEFENDER, Side};
 use crate::games::verdict::{among, judge, refusal};
+use crate::games::{ATTACKER_AND_DEFENDER, Definition, Side};
 use crate::input::{Findings, Layout, pointer};
 use crate::words::count;
 

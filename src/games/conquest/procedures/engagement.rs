@@ -8,20 +8,14 @@ use serde_json::{Value, json};
 use utoipa::ToSchema;
 
 use crate::engine::{Column, Entry, Field, Flow, Procedure, columns};
-use crate::games::conquest::combat::casualties::{BROKEN, DESTROYED, STANDS_LOST};
-use crate::games::conquest::combat::charge_roll::ChargeRoll;
-use crate::games::conquest::combat::contact::Contact;
-use crate::games::conquest::combat::damage::{TOTAL_WOUNDS, WOUNDS_REMOVED};
-use crate::games::conquest::combat::matchup::SIDES;
-use crate::games::conquest::combat::opponents::{Cache, CombatState, Losses, Opponents};
-use crate::games::conquest::combat::refusal::{AttackRefusal, VERDICT};
-use crate::games::conquest::combat::round::{Round, When};
+use crate::games::conquest::combat::{
+    AttackRefusal, BROKEN, Cache, ChargeRoll, CombatState, Contact, DESTROYED, Losses, Opponents, Round, SIDES,
+    STANDS_LOST, TOTAL_WOUNDS, VERDICT, WOUNDS_REMOVED, When,
+};
 use crate::games::conquest::edition::Edition;
 use crate::games::conquest::regiment::{ATTACKER_AFTER, DEFENDER_AFTER, Facing, REGIMENT_LAYOUT, Regiment, Rule};
-use crate::games::definition::Definition;
-use crate::games::inches::Inches;
-use crate::games::side::{ATTACKER_AND_DEFENDER, Side};
 use crate::games::verdict::{among, judge, refusal};
+use crate::games::{ATTACKER_AND_DEFENDER, Definition, Inches, Side};
 use crate::input::{Findings, Layout, NoticeCode};
 use crate::words::count;
 

@@ -7,12 +7,10 @@ use serde_json::{Value, json};
 use utoipa::ToSchema;
 
 use crate::engine::{Column, Flow, Procedure};
-use crate::games::conquest::combat::casualties::{BROKEN, DESTROYED, STANDS_LOST};
-use crate::games::conquest::combat::morale::{MORALE_WOUNDS, Morale, Threat};
+use crate::games::conquest::combat::{BROKEN, DESTROYED, MORALE_WOUNDS, Morale, STANDS_LOST, Threat};
 use crate::games::conquest::edition::Edition;
 use crate::games::conquest::regiment::{Checked, Facing, REGIMENT_AFTER, REGIMENT_LAYOUT, Regiment, Strength};
-use crate::games::definition::Definition;
-use crate::games::side::Side;
+use crate::games::{Definition, Side};
 use crate::input::{Findings, Layout};
 use crate::words::count;
 

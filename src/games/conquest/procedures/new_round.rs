@@ -7,11 +7,10 @@ use serde_json::{Value, json};
 use utoipa::ToSchema;
 
 use crate::engine::{Column, Entry, Flow, Procedure};
-use crate::games::conquest::combat::casualties::BROKEN;
+use crate::games::conquest::combat::BROKEN;
 use crate::games::conquest::edition::Edition;
 use crate::games::conquest::regiment::{Checked, Condition, REGIMENT_AFTER, REGIMENT_LAYOUT, Regiment};
-use crate::games::definition::Definition;
-use crate::games::side::Side;
+use crate::games::{Definition, Side};
 use crate::input::{Findings, Layout};
 
 #[derive(Deserialize, Serialize, ToSchema)]

@@ -7,12 +7,11 @@ use serde_json::{Value, json};
 use utoipa::ToSchema;
 
 use crate::engine::{Column, Dice, Die, Entry, Field, Flow, Procedure, Reading, Step, Target, d};
-use crate::games::conquest::combat::morale::{declined_duel_reroll, need_resolve, resolve_target};
+use crate::games::conquest::combat::{declined_duel_reroll, need_resolve, resolve_target};
 use crate::games::conquest::edition::Edition;
 use crate::games::conquest::regiment::{Action, REGIMENT_AFTER, REGIMENT_LAYOUT, Regiment, Rule, SpecialRules};
-use crate::games::definition::Definition;
-use crate::games::side::Side;
 use crate::games::verdict::{ALLOWED, among, judge, reasons, refusal};
+use crate::games::{Definition, Side};
 use crate::input::{Findings, Layout};
 
 const SIDE: &str = "regiment";

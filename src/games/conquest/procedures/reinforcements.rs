@@ -8,8 +8,7 @@ use utoipa::ToSchema;
 
 use crate::engine::{Column, Dice, Entry, Field, Flow, Procedure, Reading, Step, Target, d};
 use crate::games::conquest::edition::{Arrival, Arrivals, Edition};
-use crate::games::definition::Definition;
-use crate::games::side::Side;
+use crate::games::{Definition, Side};
 use crate::input::Findings;
 use crate::words::count;
 

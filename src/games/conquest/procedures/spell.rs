@@ -7,16 +7,11 @@ use serde_json::{Value, json};
 use utoipa::ToSchema;
 
 use crate::engine::{Column, Dice, Entry, Field, Flow, Procedure, Reading, Step, Target, columns, d};
-use crate::games::conquest::combat::damage::{DAMAGE, Damage};
-use crate::games::conquest::combat::matchup::{Matchup, Sides};
-use crate::games::conquest::combat::sum::Sum;
-use crate::games::conquest::combat::to_hit::Hits;
+use crate::games::conquest::combat::{DAMAGE, Damage, Hits, Matchup, Sides, Sum};
 use crate::games::conquest::edition::Edition;
 use crate::games::conquest::regiment::{Action, Checked, Facing, REGIMENT_LAYOUT, Regiment, Rule, SpecialRules, Type};
-use crate::games::definition::Definition;
-use crate::games::inches::Inches;
-use crate::games::side::Side;
 use crate::games::verdict::{ALLOWED, among, judge, reasons, refusal};
+use crate::games::{Definition, Inches, Side};
 use crate::input::{Findings, Layout, NoticeCode};
 use crate::words::count;
 

@@ -9,8 +9,7 @@ use utoipa::ToSchema;
 
 use crate::engine::{Column, Dice, Entry, Field, Flow, Procedure, Reading, Step, d};
 use crate::games::conquest::edition::{Edition, SupremacyRules};
-use crate::games::definition::Definition;
-use crate::games::side::Side;
+use crate::games::{Definition, Side};
 use crate::input::Findings;
 use crate::words::spaced;
 

@@ -5,13 +5,10 @@ use std::sync::Arc;
 use serde_json::{Value, json};
 
 use crate::engine::{Column, Flow, Procedure};
-use crate::games::conquest::combat::attack_action::{AttackAction, SEVERAL_TARGETS};
-use crate::games::conquest::combat::melee_input::MeleeInput;
-use crate::games::conquest::combat::refusal::AttackRefusal;
+use crate::games::conquest::combat::{AttackAction, AttackRefusal, MeleeInput, SEVERAL_TARGETS};
 use crate::games::conquest::edition::Edition;
 use crate::games::conquest::regiment::{Action, Facing, REGIMENT_LAYOUT};
-use crate::games::definition::Definition;
-use crate::games::side::{ATTACKER_AND_DEFENDER, Side};
+use crate::games::{ATTACKER_AND_DEFENDER, Definition, Side};
 use crate::input::{Findings, Layout};
 
 pub struct Trample(AttackAction);

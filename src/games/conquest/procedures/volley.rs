@@ -7,19 +7,13 @@ use serde_json::{Value, json};
 use utoipa::ToSchema;
 
 use crate::engine::{Column, Entry, Flow, Procedure, Target};
-use crate::games::conquest::combat::attack_action::{AttackAction, ONE_TARGET};
-use crate::games::conquest::combat::attack_sequence::AttackSequence;
-use crate::games::conquest::combat::damage::Damage;
-use crate::games::conquest::combat::matchup::{Matchup, SIDES};
-use crate::games::conquest::combat::refusal::{AttackRefusal, refusals};
-use crate::games::conquest::combat::shots::Shots;
-use crate::games::conquest::combat::to_hit::{Bonus, ToHit};
+use crate::games::conquest::combat::{
+    AttackAction, AttackRefusal, AttackSequence, Bonus, Damage, Matchup, ONE_TARGET, SIDES, Shots, ToHit, refusals,
+};
 use crate::games::conquest::edition::{ArcingFire, Edition};
 use crate::games::conquest::regiment::{Action, Facing, REGIMENT_LAYOUT, Regiment, Rule};
-use crate::games::definition::Definition;
-use crate::games::inches::Inches;
-use crate::games::side::{ATTACKER_AND_DEFENDER, Side};
 use crate::games::verdict::among;
+use crate::games::{ATTACKER_AND_DEFENDER, Definition, Inches, Side};
 use crate::input::{Findings, Layout, NoticeCode};
 
 const MURDEROUS_RANGE: f64 = 12.0;

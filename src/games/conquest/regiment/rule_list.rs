@@ -4,7 +4,7 @@ use super::action::Action;
 use super::rule_table::{Rule, Takes};
 use super::rule_text::{Argument, Bracket, KnownRule, RuleText, brackets_match};
 use super::special_rules::{HeldRule, SpecialRules};
-use crate::games::inches::Inches;
+use crate::games::Inches;
 use crate::input::{Findings, NoticeCode, pointer};
 use crate::words::{list, quote};
 

@@ -3,7 +3,7 @@
 use super::action::Action;
 use super::rule_table::Rule;
 use crate::engine::Dice;
-use crate::games::inches::Inches;
+use crate::games::Inches;
 
 #[derive(Clone, Default)]
 pub struct SpecialRules {

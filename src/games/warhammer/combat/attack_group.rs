@@ -8,12 +8,8 @@ use super::to_hit::ToHit;
 use super::wounding::Wounding;
 use crate::engine::{Dice, Entry, Reading, Step, Target, d};
 use crate::games::warhammer::edition::Whose;
-use crate::games::warhammer::terms::reaction::Stance;
-use crate::games::warhammer::terms::rule_table::Rule;
-use crate::games::warhammer::unit::amount::Amount;
-use crate::games::warhammer::unit::checked::CheckedUnit;
-use crate::games::warhammer::unit::formation::Facing;
-use crate::games::warhammer::unit::special_rules::SpecialRules;
+use crate::games::warhammer::terms::{Rule, Stance};
+use crate::games::warhammer::unit::{Amount, CheckedUnit, Facing, SpecialRules};
 use crate::words::count;
 
 const HIGHEST_INITIATIVE: i32 = 10;

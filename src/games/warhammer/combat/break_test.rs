@@ -4,12 +4,8 @@ use super::leadership_test::LeadershipTest;
 use super::two_dice::Rolled;
 use crate::engine::{Dice, Entry, Reading, Step};
 use crate::games::warhammer::edition::Edition;
-use crate::games::warhammer::terms::morale::{BreakReroll, MoraleResult, Purpose};
-use crate::games::warhammer::terms::reaction::Stance;
-use crate::games::warhammer::terms::rule_table::Rule;
-use crate::games::warhammer::unit::checked::CheckedUnit;
-use crate::games::warhammer::unit::formation::Formation;
-use crate::games::warhammer::unit::profile::Unit;
+use crate::games::warhammer::terms::{BreakReroll, MoraleResult, Purpose, Rule, Stance};
+use crate::games::warhammer::unit::{CheckedUnit, Formation, Unit};
 use crate::words::{count, spaced};
 
 const STEP: &str = "break_test";

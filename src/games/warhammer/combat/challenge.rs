@@ -4,9 +4,8 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::fight::{ATTACKER, DEFENDER, Losses};
-use crate::games::warhammer::terms::reaction::Stance;
-use crate::games::warhammer::unit::checked::{CheckedUnit, notice_ignored};
-use crate::games::warhammer::unit::profile::Unit;
+use crate::games::warhammer::terms::Stance;
+use crate::games::warhammer::unit::{CheckedUnit, Unit, notice_ignored};
 use crate::input::{Findings, NoticeCode, pointer};
 
 /// Two models that fight only each other. They are not among their units' `models`.

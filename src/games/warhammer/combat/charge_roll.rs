@@ -3,12 +3,11 @@
 use super::refusal::Refusal;
 use super::two_dice::{Rolled, TwoDice};
 use crate::engine::{Dice, Entry, Field, Reading, Step, Target};
-use crate::games::inches::Inches;
+use crate::games::Inches;
 use crate::games::verdict::among;
 use crate::games::warhammer::edition::FailedCharge;
-use crate::games::warhammer::terms::rule_table::Rule;
-use crate::games::warhammer::unit::checked::CheckedUnit;
-use crate::games::warhammer::unit::profile::Unit;
+use crate::games::warhammer::terms::Rule;
+use crate::games::warhammer::unit::{CheckedUnit, Unit};
 use crate::input::Findings;
 
 pub const SUCCESS: Field<bool> = Field::scalar("success", "Whether the charge reaches its target.");

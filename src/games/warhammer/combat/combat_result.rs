@@ -9,9 +9,8 @@ use utoipa::ToSchema;
 use super::break_test::{Defeat, Remaining};
 use super::fight::{ATTACKER, DEFENDER, Fight, Losses};
 use crate::engine::{Dice, Entry, Log, Step};
-use crate::games::warhammer::terms::reaction::Stance;
-use crate::games::warhammer::terms::rule_table::Rule;
-use crate::games::warhammer::unit::formation::{Facing, Formation};
+use crate::games::warhammer::terms::{Rule, Stance};
+use crate::games::warhammer::unit::{Facing, Formation};
 use crate::words::list;
 
 /// Points, with what they are for.

@@ -7,9 +7,8 @@ use super::loss::Loss;
 use super::saves::regeneration;
 use crate::engine::{Dice, Die, Entry, Flow, Reading, Step, Tally, Target, d};
 use crate::games::warhammer::edition::Regeneration;
-use crate::games::warhammer::terms::rule_table::Rule;
-use crate::games::warhammer::unit::amount::Amount;
-use crate::games::warhammer::unit::checked::CheckedUnit;
+use crate::games::warhammer::terms::Rule;
+use crate::games::warhammer::unit::{Amount, CheckedUnit};
 use crate::words::count;
 
 const MULTIPLY: &str = "multiple_wounds";

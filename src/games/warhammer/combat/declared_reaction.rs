@@ -10,13 +10,8 @@ use super::two_dice::TwoDice;
 use crate::engine::{Dice, Entry, Reading, Step, Target, d};
 use crate::games::verdict::among;
 use crate::games::warhammer::edition::Keep;
-use crate::games::warhammer::terms::morale::Purpose;
-use crate::games::warhammer::terms::reaction::Reaction;
-use crate::games::warhammer::terms::rule_table::Rule;
-use crate::games::warhammer::unit::amount::Amount;
-use crate::games::warhammer::unit::checked::CheckedUnit;
-use crate::games::warhammer::unit::equipment::Weapon;
-use crate::games::warhammer::unit::formation::Facing;
+use crate::games::warhammer::terms::{Purpose, Reaction, Rule};
+use crate::games::warhammer::unit::{Amount, CheckedUnit, Facing, Weapon};
 use crate::words::count;
 
 const STEP: &str = "command_test";

@@ -4,9 +4,8 @@ use super::attack_group::{AttackGroup, Combatant, InitiativeStep};
 use super::fighting_ranks::{Fighters, FightingRanks};
 use super::loss::Loss;
 use crate::engine::{Dice, Entry, Flow, Solved, State, Step};
-use crate::games::warhammer::terms::reaction::Stance;
-use crate::games::warhammer::unit::checked::CheckedUnit;
-use crate::games::warhammer::unit::formation::Facing;
+use crate::games::warhammer::terms::Stance;
+use crate::games::warhammer::unit::{CheckedUnit, Facing};
 
 pub const ATTACKER: usize = 0;
 pub const DEFENDER: usize = 1;

@@ -1,11 +1,8 @@
 //! Which of a unit's models fight: those in contact, and the ranks that support them.
 
 use crate::games::warhammer::edition::Fighting;
-use crate::games::warhammer::terms::reaction::Stance;
-use crate::games::warhammer::terms::rule_table::Rule;
-use crate::games::warhammer::unit::checked::CheckedUnit;
-use crate::games::warhammer::unit::equipment::Weapon;
-use crate::games::warhammer::unit::formation::{Facing, Formation};
+use crate::games::warhammer::terms::{Rule, Stance};
+use crate::games::warhammer::unit::{CheckedUnit, Facing, Formation, Weapon};
 use crate::words::list;
 
 /// How many models fight.

@@ -1,8 +1,7 @@
 //! Hits on their way to becoming wounds: how many there are, and what made them.
 
 use crate::engine::{Reading, Tally};
-use crate::games::warhammer::unit::formation::Facing;
-use crate::games::warhammer::unit::special_rules::SpecialRules;
+use crate::games::warhammer::unit::{Facing, SpecialRules};
 
 /// A number of hits or wounds. Those rolled with a natural 6 are counted apart if a special rule acts on them.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]

@@ -2,11 +2,10 @@
 
 use super::two_dice::TwoDice;
 use crate::engine::{Dice, Entry, Reading, Step, Target};
-use crate::games::inches::Inches;
+use crate::games::Inches;
 use crate::games::warhammer::edition::{Keep, Third};
-use crate::games::warhammer::terms::morale::Purpose;
-use crate::games::warhammer::terms::rule_table::Rule;
-use crate::games::warhammer::unit::checked::CheckedUnit;
+use crate::games::warhammer::terms::{Purpose, Rule};
+use crate::games::warhammer::unit::CheckedUnit;
 
 /// A test that is ready to be taken.
 pub struct LeadershipTest {

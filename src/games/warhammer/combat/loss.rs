@@ -1,7 +1,7 @@
 //! The Wounds and models that a unit has lost.
 
 use crate::engine::Entry;
-use crate::games::warhammer::unit::checked::CheckedUnit;
+use crate::games::warhammer::unit::CheckedUnit;
 use crate::words::count;
 
 /// The Wounds that one unit has lost. The fields are 16 bits wide because the solver holds every pair of losses, and

@@ -5,9 +5,8 @@ use super::loss::Loss;
 use super::refusal::Refusal;
 use crate::engine::{Dice, Entry, Step};
 use crate::games::verdict::among;
-use crate::games::warhammer::terms::morale::{MoraleResult, Purpose};
-use crate::games::warhammer::unit::checked::CheckedUnit;
-use crate::games::warhammer::unit::profile::Unit;
+use crate::games::warhammer::terms::{MoraleResult, Purpose};
+use crate::games::warhammer::unit::{CheckedUnit, Unit};
 
 /// The models that a unit has, and those that it began with. One that does not say is at full strength.
 fn models_left(unit: &Unit) -> (i32, i32) {

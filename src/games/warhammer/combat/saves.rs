@@ -3,10 +3,8 @@
 use super::hits::{HitKind, HitStats, HitsOrWounds, SixToWound};
 use crate::engine::{Entry, Flow, Reading, Target, d};
 use crate::games::warhammer::edition::Regeneration;
-use crate::games::warhammer::terms::rule_table::Rule;
-use crate::games::warhammer::unit::checked::CheckedUnit;
-use crate::games::warhammer::unit::equipment::{Armour, Weapon};
-use crate::games::warhammer::unit::formation::Facing;
+use crate::games::warhammer::terms::Rule;
+use crate::games::warhammer::unit::{Armour, CheckedUnit, Facing, Weapon};
 use crate::words::count;
 
 const NO_SAVE: i32 = 7;

@@ -8,10 +8,9 @@ use super::loss::Loss;
 use super::to_hit::ToHit;
 use super::wounding::Wounding;
 use crate::engine::{Dice, Entry, Flow, Step, Target};
-use crate::games::inches::Inches;
-use crate::games::warhammer::terms::rule_table::Rule;
-use crate::games::warhammer::unit::checked::CheckedUnit;
-use crate::games::warhammer::unit::equipment::MissileWeapon;
+use crate::games::Inches;
+use crate::games::warhammer::terms::Rule;
+use crate::games::warhammer::unit::{CheckedUnit, MissileWeapon};
 use crate::input::Findings;
 use crate::words::count;
 

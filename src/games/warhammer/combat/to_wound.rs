@@ -2,7 +2,7 @@
 
 use super::hits::{HitStats, HitsOrWounds, SixToWound};
 use crate::engine::{Dice, Die, Entry, Flow, Reading, Step, Target, d};
-use crate::games::warhammer::unit::checked::CheckedUnit;
+use crate::games::warhammer::unit::CheckedUnit;
 use crate::words::count;
 
 const STEP: &str = "to_wound";

@@ -2,8 +2,8 @@
 
 use crate::engine::{Dice, Entry, Reading, State, Step, Throw};
 use crate::games::warhammer::edition::{Keep, Third};
-use crate::games::warhammer::terms::rule_table::Rule;
-use crate::games::warhammer::unit::checked::CheckedUnit;
+use crate::games::warhammer::terms::Rule;
+use crate::games::warhammer::unit::CheckedUnit;
 use crate::words::{list, spaced};
 
 #[derive(Clone, Copy)]

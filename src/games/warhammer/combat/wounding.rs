@@ -5,8 +5,8 @@ use super::hits::{HitKind, HitStats, HitsOrWounds, SixToWound};
 use super::saves::Saves;
 use super::to_wound::ToWound;
 use crate::engine::Flow;
-use crate::games::warhammer::terms::rule_table::Rule;
-use crate::games::warhammer::unit::checked::CheckedUnit;
+use crate::games::warhammer::terms::Rule;
+use crate::games::warhammer::unit::CheckedUnit;
 
 pub struct Wounding {
     to_wound: ToWound,

@@ -7,22 +7,15 @@ use serde_json::{Value, json};
 use utoipa::ToSchema;
 
 use crate::engine::{Column, Dice, Entry, Field, Flow, Log, Procedure, Step};
-use crate::games::definition::Definition;
-use crate::games::inches::Inches;
-use crate::games::side::Side;
 use crate::games::verdict::{ALLOWED, among, judge, reasons, refusal};
-use crate::games::warhammer::combat::charge_roll::{CHARGER_AFTER, Charge, ChargeMove, MOVED, SUCCESS, TargetMove};
-use crate::games::warhammer::combat::declared_reaction::{Command, DeclaredReaction};
-use crate::games::warhammer::combat::loss::Loss;
-use crate::games::warhammer::combat::panic_and_rally::{after_panic, shot_charger_test};
-use crate::games::warhammer::combat::refusal::Refusal;
-use crate::games::warhammer::combat::stand_and_shoot::{Aim, Cover, Volley};
+use crate::games::warhammer::combat::{
+    Aim, CHARGER_AFTER, Charge, ChargeMove, Command, Cover, DeclaredReaction, Loss, MOVED, Refusal, SUCCESS,
+    TargetMove, Volley, after_panic, shot_charger_test,
+};
 use crate::games::warhammer::edition::Edition;
-use crate::games::warhammer::terms::morale::MoraleResult;
-use crate::games::warhammer::terms::reaction::Reaction;
-use crate::games::warhammer::unit::checked::notice_ignored;
-use crate::games::warhammer::unit::formation::Facing;
-use crate::games::warhammer::unit::profile::Unit;
+use crate::games::warhammer::terms::{MoraleResult, Reaction};
+use crate::games::warhammer::unit::{Facing, Unit, notice_ignored};
+use crate::games::{Definition, Inches, Side};
 use crate::input::Findings;
 use crate::words::count;
 

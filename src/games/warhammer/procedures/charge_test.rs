@@ -7,14 +7,11 @@ use serde_json::{Value, json};
 use utoipa::ToSchema;
 
 use crate::engine::{Column, Flow, Procedure};
-use crate::games::definition::Definition;
-use crate::games::inches::Inches;
-use crate::games::side::Side;
 use crate::games::verdict::{ALLOWED, judge, reasons, refusal};
-use crate::games::warhammer::combat::charge_roll::{CHARGER_AFTER, Charge, ChargeMove, MOVED, SUCCESS, TargetMove};
-use crate::games::warhammer::combat::refusal::Refusal;
+use crate::games::warhammer::combat::{CHARGER_AFTER, Charge, ChargeMove, MOVED, Refusal, SUCCESS, TargetMove};
 use crate::games::warhammer::edition::Edition;
-use crate::games::warhammer::unit::profile::Unit;
+use crate::games::warhammer::unit::Unit;
+use crate::games::{Definition, Inches, Side};
 use crate::input::Findings;
 
 #[derive(Deserialize, Serialize, ToSchema)]

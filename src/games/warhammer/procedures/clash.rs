@@ -7,20 +7,14 @@ use serde_json::{Value, json};
 use utoipa::ToSchema;
 
 use crate::engine::{Column, Dice, Field, Flow, Log, Outcome, Procedure, State};
-use crate::games::definition::Definition;
-use crate::games::side::{ATTACKER_AND_DEFENDER, Side};
 use crate::games::verdict::{ALLOWED, among, judge, reasons, refusal};
-use crate::games::warhammer::combat::break_test;
-use crate::games::warhammer::combat::challenge::Challenge;
-use crate::games::warhammer::combat::combat_result::{CombatResult, Winner, total};
-use crate::games::warhammer::combat::fight::{ATTACKER, DEFENDER, Fight, Losses};
-use crate::games::warhammer::combat::loss::Loss;
-use crate::games::warhammer::combat::refusal::Refusal;
+use crate::games::warhammer::combat::{
+    ATTACKER, Challenge, CombatResult, DEFENDER, Fight, Loss, Losses, Refusal, Winner, break_test, total,
+};
 use crate::games::warhammer::edition::Edition;
-use crate::games::warhammer::terms::morale::MoraleResult;
-use crate::games::warhammer::terms::reaction::Stance;
-use crate::games::warhammer::unit::formation::Facing;
-use crate::games::warhammer::unit::profile::Unit;
+use crate::games::warhammer::terms::{MoraleResult, Stance};
+use crate::games::warhammer::unit::{Facing, Unit};
+use crate::games::{ATTACKER_AND_DEFENDER, Definition, Side};
 use crate::input::{Findings, NoticeCode};
 use crate::words::count;
 

@@ -1,8 +1,22 @@
 //! One file for each resolution: its input, its outcome and its steps.
 
-pub mod charge_reaction;
-pub mod charge_test;
-pub mod clash;
-pub mod morale_check;
-pub mod overrun;
-pub mod pursuit;
+mod charge_reaction;
+mod charge_test;
+mod clash;
+mod morale_check;
+mod overrun;
+mod pursuit;
+
+use crate::games::Resolution;
+
+/// In the catalogue's order.
+pub fn all() -> Vec<Resolution> {
+    vec![
+        Resolution::of::<clash::Clash>(),
+        Resolution::of::<charge_test::ChargeTest>(),
+        Resolution::of::<charge_reaction::ChargeReaction>(),
+        Resolution::of::<morale_check::MoraleCheck>(),
+        Resolution::of::<pursuit::Pursuit>(),
+        Resolution::of::<overrun::Overrun>(),
+    ]
+}

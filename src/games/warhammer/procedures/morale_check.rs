@@ -7,21 +7,15 @@ use serde_json::{Value, json};
 use utoipa::ToSchema;
 
 use crate::engine::{Column, Dice, Entry, Field, Flow, Procedure, Step};
-use crate::games::definition::Definition;
-use crate::games::inches::Inches;
-use crate::games::side::Side;
 use crate::games::verdict::{ALLOWED, among, judge, reasons};
-use crate::games::warhammer::combat::break_test::{self, Defeat, Remaining};
-use crate::games::warhammer::combat::leadership_test::LeadershipTest;
-use crate::games::warhammer::combat::panic_and_rally::{after_panic, panic_exemptions, panic_test, rally_test};
-use crate::games::warhammer::combat::refusal::Refusal;
+use crate::games::warhammer::combat::break_test::{self};
+use crate::games::warhammer::combat::{
+    Defeat, LeadershipTest, Refusal, Remaining, after_panic, panic_exemptions, panic_test, rally_test,
+};
 use crate::games::warhammer::edition::Edition;
-use crate::games::warhammer::terms::morale::{Cause, MoraleResult, Purpose};
-use crate::games::warhammer::terms::reaction::Stance;
-use crate::games::warhammer::terms::troop_type::TroopType;
-use crate::games::warhammer::unit::checked::{CheckedUnit, IN_THIS_RULESET, notice_ignored, troop_row};
-use crate::games::warhammer::unit::formation::Formation;
-use crate::games::warhammer::unit::profile::Unit;
+use crate::games::warhammer::terms::{Cause, MoraleResult, Purpose, Stance, TroopType};
+use crate::games::warhammer::unit::{CheckedUnit, Formation, IN_THIS_RULESET, Unit, notice_ignored, troop_row};
+use crate::games::{Definition, Inches, Side};
 use crate::input::{Findings, NoticeCode, pointer};
 use crate::words::{list, spaced};
 

@@ -7,17 +7,12 @@ use serde_json::{Value, json};
 use utoipa::ToSchema;
 
 use crate::engine::{Column, Dice, Entry, Field, Flow, Procedure, Reading, Step, Target};
-use crate::games::definition::Definition;
-use crate::games::inches::Inches;
-use crate::games::side::Side;
 use crate::games::verdict::{ALLOWED, among, judge, reasons, refusal};
-use crate::games::warhammer::combat::leadership_test::restrain;
-use crate::games::warhammer::combat::refusal::Refusal;
-use crate::games::warhammer::combat::two_dice::{Rolled, TwoDice};
+use crate::games::warhammer::combat::{Refusal, Rolled, TwoDice, restrain};
 use crate::games::warhammer::edition::{Edition, Keep};
-use crate::games::warhammer::terms::morale::MoraleResult;
-use crate::games::warhammer::unit::checked::CheckedUnit;
-use crate::games::warhammer::unit::profile::Unit;
+use crate::games::warhammer::terms::MoraleResult;
+use crate::games::warhammer::unit::{CheckedUnit, Unit};
+use crate::games::{Definition, Inches, Side};
 use crate::input::{Findings, NoticeCode};
 
 const PURSUED: Field<bool> = Field::scalar("pursued", "Whether the winner pursues or follows up.");

@@ -1,6 +1,11 @@
 //! The names that both an edition's parameters and a unit's input use.
 
-pub mod morale;
-pub mod reaction;
+mod morale;
+mod reaction;
 pub mod rule_table;
-pub mod troop_type;
+mod troop_type;
+
+pub use morale::{BreakReroll, Cause, MoraleResult, Purpose};
+pub use reaction::{Reaction, Stance};
+pub use rule_table::{NO_EFFECT, NOT_APPLIED, Row, Rule, TABLE, Takes};
+pub use troop_type::{TroopType, Troops};

@@ -8,9 +8,7 @@ use super::formation::{Facing, Formation};
 use super::profile::Unit;
 use super::special_rules::SpecialRules;
 use crate::games::warhammer::edition::Edition;
-use crate::games::warhammer::terms::reaction::Stance;
-use crate::games::warhammer::terms::rule_table::Rule;
-use crate::games::warhammer::terms::troop_type::{TroopType, Troops};
+use crate::games::warhammer::terms::{Rule, Stance, TroopType, Troops};
 use crate::input::{Findings, NoticeCode, pointer};
 use crate::words::list;
 

@@ -5,7 +5,7 @@ use std::ops::Not;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use crate::games::inches::Inches;
+use crate::games::Inches;
 
 /// The army's general. Leave out one that is dead.
 #[derive(Clone, Deserialize, Serialize, ToSchema)]

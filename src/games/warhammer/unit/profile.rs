@@ -8,10 +8,8 @@ use utoipa::ToSchema;
 
 use super::commanders::{Bearer, General};
 use super::equipment::{Armour, MissileWeapon, SplitProfile, Weapon};
-use crate::games::inches::Inches;
-use crate::games::warhammer::terms::morale::BreakReroll;
-use crate::games::warhammer::terms::reaction::Stance;
-use crate::games::warhammer::terms::troop_type::TroopType;
+use crate::games::Inches;
+use crate::games::warhammer::terms::{BreakReroll, Stance, TroopType};
 
 /// A unit's profile and state. A procedure requires only what it reads.
 #[derive(Clone, Default, Deserialize, Serialize, ToSchema)]

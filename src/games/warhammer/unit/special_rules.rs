@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::amount::Amount;
 use crate::games::warhammer::edition::Edition;
-use crate::games::warhammer::terms::rule_table::{NO_EFFECT, NOT_APPLIED, Row, Rule, TABLE, Takes};
+use crate::games::warhammer::terms::{NO_EFFECT, NOT_APPLIED, Row, Rule, TABLE, Takes};
 use crate::input::{Findings, NoticeCode, fold, nearest, pointer, same};
 use crate::words::quote;
 

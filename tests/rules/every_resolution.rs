@@ -1,0 +1,118 @@
+//! What holds for each resolution in the catalogue, and so for each that is added.
+
+use serde_json::{Value, json};
+
+use crate::rules::support::agreement::{
+    assert_every_sequence_agrees, assert_rolls_agree_with_odds, marked_inputs, small_inputs,
+};
+use crate::rules::support::checks::{chance, check_odds, check_record, number};
+use crate::rules::support::{Umpire, items};
+
+#[test]
+fn the_example_works_and_replays_from_its_seed_and_from_its_dice() {
+    let umpire = Umpire::new();
+    for offer in umpire.catalogue() {
+        let record = umpire.ask(&offer.route(), offer.described["example"].clone()).ok();
+        check_record(&record);
+        assert_eq!(record["source"], "random");
+        for (field, source) in [("seed", "seed"), ("dice", "supplied")] {
+            let again = umpire.ask(&offer.route(), json!({"input": record["input"], field: record[field]})).ok();
+            assert_eq!(again["source"], source);
+            for fact in ["input", "dice", "trail", "outcome", "summary"] {
+                assert_eq!(again[fact], record[fact], "{} from its {field}", offer.route());
+            }
+            assert_eq!(umpire.verify(&[record.clone(), again])["valid"], true);
+        }
+    }
+}
+
+#[test]
+fn odds_cover_each_scalar_field_and_are_the_same_bytes_each_time() {
+    let (umpire, other) = (Umpire::new(), Umpire::new());
+    for offer in umpire.catalogue() {
+        let (route, example) = (format!("{}/odds", offer.route()), &offer.described["example"]);
+        let reply = umpire.ask(&route, example.clone());
+        assert_eq!(reply.text, other.ask(&route, example.clone()).text);
+        let answer = reply.ok();
+        check_odds(&answer);
+        for (field, schema) in offer.described["outcome_schema"]["properties"].as_object().unwrap() {
+            let scalar = schema["type"] != "array" && schema["type"] != "object";
+            assert_eq!(answer["odds"].get(field).is_some(), scalar, "{route}: {field}");
+            if scalar {
+                let alone = umpire.ask(&route, json!({"input": example["input"], "fields": [field]})).ok();
+                assert_eq!(alone["odds"], json!({field: answer["odds"][field]}));
+            }
+        }
+    }
+}
+
+#[test]
+fn luck_places_the_roll_in_its_odds() {
+    let umpire = Umpire::new();
+    for offer in umpire.catalogue() {
+        let input = &offer.described["example"]["input"];
+        let record = umpire.ask(&offer.route(), json!({"input": input, "seed": "luck", "include": ["luck"]})).ok();
+        let odds = &umpire.ask(&format!("{}/odds", offer.route()), json!({"input": input})).ok()["odds"];
+        for (field, rolled) in record["outcome"].as_object().unwrap() {
+            let luck = &record["luck"][field];
+            assert_eq!(luck.is_object(), rolled.is_number(), "{field} in {record}");
+            if luck.is_object() {
+                let row = items(&odds[field]["distribution"]).iter().find(|row| row["value"] == *rolled).unwrap();
+                assert!((number(&luck["equal"]) - number(&row["p"])).abs() < 1e-12);
+                assert!((number(&luck["equal"]) + number(&luck["higher"]) - number(&row["at_least"])).abs() < 1e-12);
+                let absent = chance(&odds[field], &Value::Null);
+                assert!((number(&luck["lower"]) + number(&row["at_least"]) + absent - 1.0).abs() < 1e-12);
+            }
+        }
+    }
+}
+
+#[test]
+fn the_solver_agrees_with_every_sequence_of_dice() {
+    let umpire = Umpire::new();
+    for offer in umpire.catalogue() {
+        for (body, endless) in marked_inputs(&offer) {
+            assert_every_sequence_agrees(&umpire, &offer.route(), &body, endless);
+        }
+    }
+}
+
+#[test]
+fn the_solver_and_the_trails_expectations_agree_with_many_seeded_rolls() {
+    let umpire = Umpire::new();
+    for offer in umpire.catalogue() {
+        assert_rolls_agree_with_odds(&umpire, &offer.route(), &offer.described["example"]);
+    }
+}
+
+#[test]
+fn the_declared_sides_headline_and_failures_fit_the_schemas_and_the_trail() {
+    let umpire = Umpire::new();
+    for offer in umpire.catalogue() {
+        let (route, described) = (offer.route(), &offer.described);
+        let odds = umpire.ask(&format!("{route}/odds"), described["example"].clone()).ok();
+        let headline = items(&described["headline"]);
+        assert!(!headline.is_empty(), "{route} has no headline");
+        for field in headline {
+            assert!(odds["odds"][field.as_str().unwrap()].is_object(), "{route}: {field} has no odds");
+        }
+        let sides = items(&described["sides"]);
+        for unit in sides.iter().filter_map(|side| side["unit"].as_str()) {
+            assert!(described["input_schema"]["properties"][unit].is_object(), "{route} has no input {unit}");
+        }
+
+        let failures = items(&offer.document["failures"]);
+        let bodies = small_inputs(&offer).into_iter().chain([described["example"].clone()]);
+        let rolls: Vec<Value> = bodies
+            .flat_map(|body| (0..20).map(|seed| offer.item(&body, json!({"seed": seed}))).collect::<Vec<_>>())
+            .collect();
+        for entry in umpire.batch(&rolls, 1).iter().flat_map(|record| items(&record["trail"])) {
+            assert!(
+                sides.iter().any(|side| side["name"] == entry["side"]),
+                "{route} does not declare the side of {entry}"
+            );
+            let all_failed = items(&entry["dice"]).iter().all(|die| failures.contains(&die["result"]));
+            assert!(!all_failed || entry["successes"].as_i64().unwrap_or(0) <= 0, "{route}: {entry} did not fail");
+        }
+    }
+}

@@ -1,0 +1,11 @@
+//! The games' rules, tested in process with no socket. src/lib.rs mounts this as a module, so that the library need
+//! make nothing public for it. Run one game's with `cargo test --lib conquest`.
+
+mod cases;
+mod charges;
+mod clash_of_armor;
+mod confrontation;
+mod conquest;
+mod every_resolution;
+mod support;
+mod warhammer;
