@@ -5,7 +5,7 @@ WORKDIR /build
 COPY . .
 RUN --mount=type=cache,target=/usr/local/cargo/registry \
     --mount=type=cache,target=/build/target \
-    cargo build --release --locked && install -D target/release/umpire /image/usr/local/bin/umpire
+    cargo build --profile dist --locked && install -D target/dist/umpire /image/usr/local/bin/umpire
 # The libraries that it links, and the certificates for rediss:// and https://.
 RUN ldd /image/usr/local/bin/umpire | grep -o '/[^ ]*' | xargs cp --parents -t /image /etc/ssl/certs/ca-certificates.crt
 
