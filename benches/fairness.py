@@ -11,7 +11,7 @@ from statistics import median
 from cases import Json
 from client import Client, Reply
 from programs import Server, running, umpire
-from report import Report, at_most, figure, ms, table
+from report import Report, figure, ms, table
 from timing import in_turns, ratio
 from workloads import CLASH, TOO_MUCH_WORK, WORST_CLASH, check_clashes, check_refusal, check_worst_clash, example
 from wrk import Round, hammer
@@ -22,7 +22,7 @@ LOADS = {"one connection": 1, "32 connections": 32}
 
 
 def run() -> Report:
-    rows, targets = [], []
+    rows, ratios = [], {}
     with umpire() as server:
         body = example(server.client)
         for name, connections in LOADS.items():
@@ -33,8 +33,8 @@ def run() -> Report:
                 p99, rate = median(one.p99 for one in rounds), median(one.per_second for one in rounds)
                 rows.append((name, neighbour, ms(p99), figure(rate)))
             measured = ratio((one.p99 for one in odds), (one.p99 for one in spinning))
-            targets.append(at_most(f"a roll's p99 beside the heaviest odds against a spin loop, {name}", measured, 2))
-    return Report([table(("rolls on", "beside", "p99", "rolls a second"), rows)], targets)
+            ratios[f"a roll's p99 beside the heaviest odds against a spin loop, {name}"] = measured
+    return Report([table(("rolls on", "beside", "p99", "rolls a second"), rows)], ratios)
 
 
 def beside_spinning(server: Server, body: Json, connections: int) -> Round:

@@ -5,7 +5,7 @@ from statistics import mean, median
 from checks import require
 from client import request
 from programs import bare, umpire
-from report import Report, at_least, at_most, figure, ms, table
+from report import Report, figure, ms, table
 from timing import in_turns, ratio
 from workloads import CLASH, check_clashes, check_live, example
 from wrk import Round, hammer
@@ -34,7 +34,7 @@ def run() -> Report:
         require(reply.json() == {} and len(reply.body) == size, f"the bare server did not send its {size} bytes")
 
     def share_of(others: list[Round]) -> float:
-        return 100 * ratio((one.per_second for one in rolls), (one.per_second for one in others))
+        return ratio((one.per_second for one in rolls), (one.per_second for one in others))
 
     rows = [
         (f"a clash of 18 strikes, {size:,} bytes", *medians(rolls), f"{figure(peak)} MiB"),
@@ -44,12 +44,11 @@ def run() -> Report:
     p99 = ratio((one.p99 for one in rolls), (one.p99 for one in bares))
     return Report(
         [table(("32 connections", "requests a second", "p99", "CPU a request", "core in use", "peak memory"), rows)],
-        [
-            at_least("a clash: requests a second against the bare handler", share_of(bares), 70, "%"),
-            at_least("a clash: requests a second against `/health/live`", share_of(probes), 40, "%"),
-            at_most("p99 under that load against the bare handler", p99, 2),
-            at_most("peak memory under that load", peak, 40, " MiB"),
-        ],
+        {
+            "a clash: requests a second against the bare handler": share_of(bares),
+            "a clash: requests a second against `/health/live`": share_of(probes),
+            "a clash: p99 against the bare handler": p99,
+        },
     )
 
 

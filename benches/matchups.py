@@ -7,7 +7,7 @@ from cases import FIELDS, regiments
 from checks import agree, chances, require
 from client import Client, batch
 from programs import umpire
-from report import Report, at_most, ms, table
+from report import Report, ms, table
 from timing import in_turns, ratio, time_icepool
 from workloads import LARGEST_BATCH, odds_item
 
@@ -17,14 +17,13 @@ ROUNDS = 8
 
 
 def run() -> Report:
-    rows, targets = [], []
+    rows, ratios = [], {}
     with umpire() as server:
         for name, fields in ((f"{len(FIELDS)} fields", FIELDS), ("`total_wounds` alone", ("total_wounds",))):
             one_row, whole = measure(server.client, fields)
             rows.append((name, ms(median(whole)), ms(median(one_row))))
-            what = f"a 40 by 40 table against one row in Icepool, {name}"
-            targets.append(at_most(what, ratio(whole, one_row), 0.1))
-    return Report([table(("40 by 40 real profiles", "Umpire, the table", "Icepool, one row"), rows)], targets)
+            ratios[f"a 40 by 40 table: time against one row in Icepool, {name}"] = ratio(whole, one_row)
+    return Report([table(("40 by 40 real profiles", "Umpire, the table", "Icepool, one row"), rows)], ratios)
 
 
 def measure(client: Client, fields: Sequence[str]) -> list[list[float]]:

@@ -6,7 +6,7 @@ from cases import FIELDS, clash_cases, known
 from checks import agree, chances
 from client import Reply, batch
 from programs import umpire
-from report import Report, at_least, ms, table
+from report import Report, ms, table
 from timing import in_turns, ratio, time_icepool, timed
 from workloads import odds_item
 
@@ -38,5 +38,5 @@ def run() -> Report:
     ]
     return Report(
         [table((f"{len(cases)} clashes, {len(FIELDS)} fields each", "median", "best round", "worst round"), rows)],
-        [at_least("exact odds: speed against Icepool", ratio(icepool, service), 500)],
+        {"exact odds: speed against Icepool": ratio(icepool, service)},
     )

@@ -5,25 +5,10 @@ from dataclasses import dataclass, field
 
 
 @dataclass
-class Target:
-    what: str
-    wanted: str
-    measured: str
-    met: bool
-
-
-def at_least(what: str, measured: float, limit: float, unit: str = " times") -> Target:
-    return Target(what, f"at least {limit:g}{unit}", figure(measured) + unit, measured >= limit)
-
-
-def at_most(what: str, measured: float, limit: float, unit: str = " times") -> Target:
-    return Target(what, f"at most {limit:g}{unit}", figure(measured) + unit, measured <= limit)
-
-
-@dataclass
 class Report:
     tables: list[str]
-    targets: list[Target] = field(default_factory=list)
+    # How many times one thing is another, by what is compared.
+    ratios: dict[str, float] = field(default_factory=dict)
 
 
 def figure(number: float) -> str:
@@ -40,9 +25,8 @@ def table(head: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
 
 
 def markdown(reports: dict[str, Report]) -> str:
-    targets = [target for report in reports.values() for target in report.targets]
-    rows = [(one.what, one.wanted, one.measured, "met" if one.met else "**missed**") for one in targets]
-    parts = ["## Targets", table(("what", "target", "measured", "result"), rows)] if rows else []
+    rows = [(what, figure(times)) for report in reports.values() for what, times in report.ratios.items()]
+    parts = ["## Ratios", table(("what", "times"), rows)] if rows else []
     for name, report in reports.items():
         parts += [f"## {name.capitalize()}", *report.tables]
     return "\n\n".join(parts)

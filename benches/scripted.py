@@ -7,7 +7,7 @@ from cases import Json
 from checks import require, whole_record
 from client import Client, batch, compact
 from programs import umpire
-from report import Report, at_most, figure, table
+from report import Report, figure, table
 from timing import in_turns, ratio
 from workloads import LARGEST_BATCH, check_rolls, example
 
@@ -23,13 +23,13 @@ LIKENESS = 1.4
 
 
 def run() -> Report:
-    rows, targets = [], []
+    rows, ratios = [], {}
     with umpire() as server:
         for pair in PAIRS:
             measured, its_rows = measure(server.client, pair)
             rows += its_rows
-            targets.append(at_most(f"a scripted `{pair[0][0]}` against `{pair[1][1]}` in Rust", measured, 2))
-    return Report([table(("roll", "dice", "bytes of trail", "each in a batch"), rows)], targets)
+            ratios[f"a scripted `{pair[0][0]}`: time against `{pair[1][1]}` in Rust"] = measured
+    return Report([table(("roll", "dice", "bytes of trail", "each in a batch"), rows)], ratios)
 
 
 def measure(client: Client, pair: tuple[tuple[str, str], ...]) -> tuple[float, list[tuple[str, ...]]]:

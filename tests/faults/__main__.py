@@ -1,6 +1,6 @@
 """Puts two instances through faults under load, and prints the figures. Linux, with haproxy and redis-server.
 
-cargo build --release && python3 tests/faults
+cargo build --profile dist && python3 tests/faults
 """
 
 import argparse
@@ -113,7 +113,7 @@ class Trial:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--binary", type=Path, default=ROOT / "target/release/umpire")
+    parser.add_argument("--binary", type=Path, default=ROOT / "target/dist/umpire")
     parser.add_argument("--steady", type=int, default=600, metavar="SECONDS")
     arguments = parser.parse_args()
     resource.setrlimit(resource.RLIMIT_NOFILE, (resource.getrlimit(resource.RLIMIT_NOFILE)[1],) * 2)
