@@ -72,6 +72,8 @@ def audit(umpire: Umpire, match_id: str, commitment: str, path: Path) -> None:
         sys.exit(f"Not valid: {json.dumps(verdicts.to_dict())}")
     print(f"The log holds and is {'closed' if head['closed'] else 'open'}. Rolls replayed: {len(verdicts.results)}.")
 
+    if verdicts.log and verdicts.log.review.rules_changed:
+        print(f"The rules changed at these turns: {verdicts.log.review.rules_changed}")
     for note in log.notes:
         print(f"{note.player} noted: {note.kind}")
     standing = ok(get_match.sync(match_id, client=umpire))
