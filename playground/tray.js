@@ -32,7 +32,11 @@ function undoButton(undo) {
  * @param {{add: (faces: number[]) => void, undo?: () => void}} actions
  */
 export function waitingView(trail, needed, failures, { add, undo }) {
-  return [trailView(trail, failures), dicePrompt(needed, add), undo && h("div", { class: "buttons" }, undoButton(undo))];
+  return [
+    trailView(trail, failures),
+    dicePrompt(needed, add),
+    undo && h("div", { class: "buttons" }, undoButton(undo)),
+  ];
 }
 
 /** @param {RollRecord} record */

@@ -131,7 +131,7 @@ impl Problem {
         self
     }
 
-    /// `value`, or else the faults that stood in its way.
+    /// `value` if there are no faults, and otherwise the faults as a problem.
     pub fn unless<T>(value: Option<T>, findings: &mut Findings) -> Answer<T> {
         value.filter(|_| findings.faults.is_empty()).ok_or_else(|| Self::invalid(std::mem::take(&mut findings.faults)))
     }

@@ -21,7 +21,7 @@ pub struct RulesetStamp {
 }
 
 /// Where a record's dice came from.
-#[derive(Clone, Copy, PartialEq, Deserialize, Serialize, ToSchema, strum::EnumCount, strum::IntoStaticStr)]
+#[derive(Clone, Copy, PartialEq, Deserialize, Serialize, ToSchema, strum::IntoStaticStr)]
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
 pub enum Source {

@@ -14,7 +14,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
-use terminal::{harmless, print};
+use terminal::{escape_controls, print};
 
 use crate::discord::bot;
 use crate::platform::settings::Flags;
@@ -80,7 +80,7 @@ pub fn run() -> ExitCode {
     };
     match result {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
-            eprintln!("umpire: {}", harmless(&error.to_string()));
+            eprintln!("umpire: {}", escape_controls(&error.to_string()));
             ExitCode::FAILURE
         }
         _ => ExitCode::SUCCESS,

@@ -14,12 +14,12 @@ pub fn read(file: Option<&Path>, cure: &str) -> Result<Vec<u8>, String> {
 }
 
 /// A file's or a caller's text must not steer the terminal.
-pub fn harmless(text: &str) -> String {
+pub fn escape_controls(text: &str) -> String {
     text.chars()
         .map(|c| if c.is_control() && c != '\n' { format!("\\u{:04x}", u32::from(c)) } else { c.into() })
         .collect()
 }
 
 pub fn print(text: String) -> io::Result<()> {
-    io::stdout().write_all(harmless(&text).as_bytes())
+    io::stdout().write_all(escape_controls(&text).as_bytes())
 }

@@ -79,7 +79,7 @@ impl Verify {
     }
 }
 
-/// A log or a request stands as it is. Anything else is records.
+/// Wraps loose records as a verify request. A log, or a whole request, is left as it is.
 fn as_a_request(bytes: &[u8]) -> Answer<Parsed> {
     let Parsed { value, mut repeated } = json(bytes).or_else(|problem| lines(bytes).ok_or(problem))?;
     let (records, at) = match value {
@@ -105,7 +105,7 @@ fn report(Verdicts { results, log, .. }: &Verdicts) -> String {
     };
     let (broken, key) = (log.as_ref().is_some_and(|log| !log.valid), if log.is_some() { "rolls" } else { "records" });
     let own = results.iter().enumerate().flat_map(|(index, verdict)| {
-        // In a broken log, every roll before the break is unanchored, and the break is the news.
+        // In a broken log every roll before the break is unanchored, so only the break is reported.
         let problems = verdict.problems.iter().filter(move |problem| !broken || problem.code != UNANCHORED);
         problems.map(move |problem| line(format!("/{key}/{index}"), problem))
     });

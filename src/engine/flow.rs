@@ -96,7 +96,7 @@ impl<'r, 'a, S: State> Flow<'r, 'a, S> {
         }
     }
 
-    /// `None` for the roller, and where a pool is too large, which a plain step will tell of.
+    /// `None` for the roller, and where a pool is too large. The caller then runs a plain step, which reports that.
     fn solving<T, R>(&self, pool: impl Fn(&S) -> (i32, T), solve: impl FnOnce(&mut Solver) -> R) -> Option<R> {
         let Driver::Solver(solver) = &mut self.dice.borrow_mut().driver else { return None };
         self.states.iter().all(|(state, _)| pool(state).0 <= LARGEST_POOL).then(|| solve(solver))

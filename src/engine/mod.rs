@@ -74,7 +74,6 @@ pub enum Halt {
 }
 
 impl From<Halt> for Stop {
-    #[cold]
     fn from(halt: Halt) -> Self {
         Self::Halt(Box::new(halt))
     }

@@ -42,8 +42,7 @@ pub struct Roller<'a> {
 
 impl<'a> Roller<'a> {
     pub fn new(faces: Faces<'a>, budget: &'a mut Budget) -> Self {
-        let rolled = Rolled { dice: Vec::with_capacity(64), trail: Vec::with_capacity(8), ..Rolled::default() };
-        Self { faces, budget, rolled, open: false }
+        Self { faces, budget, rolled: Rolled::default(), open: false }
     }
 
     pub fn tell(&mut self, entry: Entry) -> Result<(), Halt> {
@@ -72,10 +71,7 @@ impl<'a> Roller<'a> {
             return Ok(start);
         }
         let mut entry = describe();
-        entry.dice.reserve(count as usize);
-        let mut finals = Vec::with_capacity(count as usize);
-        let mut rerolls = Vec::new();
-        let mut spent = false;
+        let (mut finals, mut rerolls, mut spent) = (Vec::new(), Vec::new(), false);
         for place in 0..count as usize {
             let mut rolled = self.draw(die, &mut entry, count as usize - place, None)?;
             let because = match die.again(rolled.face.into()) {

@@ -85,7 +85,6 @@ impl<'a> Solver<'a> {
     }
 
     /// Adds a pool to the path, at its likeliest answer.
-    #[inline(never)]
     fn choose<D: Die, T: Tally<D::Value>>(&mut self, die: &D, count: usize, start: T) -> Step<()> {
         self.budget.spend_work(LOOKUP)?;
         let table = self.cache.pools(die).table(start, count, self.budget)?;

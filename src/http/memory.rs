@@ -9,7 +9,7 @@ use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use crate::answer::{Answer, Code, Problem};
 use crate::platform::metrics::Metrics;
 
-const PATIENCE: Duration = Duration::from_secs(5);
+const TIMEOUT: Duration = Duration::from_secs(5);
 
 /// What requests and answers in transit may hold of memory and of time.
 pub struct Limits {
@@ -51,8 +51,7 @@ impl MemoryPool {
     }
 
     pub async fn wait_for(&self, bytes: usize) -> Answer<Reserved> {
-        let permit =
-            tokio::time::timeout(PATIENCE, Arc::clone(&self.bytes).acquire_many_owned(self.share(bytes))).await;
+        let permit = tokio::time::timeout(TIMEOUT, Arc::clone(&self.bytes).acquire_many_owned(self.share(bytes))).await;
         self.reserved(permit.ok().and_then(Result::ok))
     }
 

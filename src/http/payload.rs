@@ -60,7 +60,7 @@ impl<const LIMIT: usize> Sent<LIMIT> {
                 let detail = format!("This route takes a body of up to {} KiB. Send less.", LIMIT / 1024);
                 return Err(Problem::at(Code::TooLarge, "", detail));
             }
-            // As it arrives, so that a promise of a large body holds nothing.
+            // Memory is reserved as bytes arrive, so that a large Content-Length alone takes none.
             while (self.reserved.len() + 1) * LARGEST_BODY < self.bytes.len() + chunk.len() {
                 self.reserved.push(limits.buffers.take(LARGEST_BODY)?);
             }
@@ -75,13 +75,13 @@ impl ListBody for Sent<LARGEST_LIST_BODY> {
         &self.bytes
     }
 
-    fn holds(&self, items: usize) {
+    fn charge(&self, items: usize) {
         self.account.iter().for_each(|account| account.owe(items.saturating_sub(1) as u32));
     }
 }
 
-/// About the bytes that this JSON takes once parsed, which for `[{"a":0},…]` is 80 times its length. The floor is for
-/// receipts, whose JSON is encoded.
+/// Estimates the memory that this JSON takes once parsed, which for `[{"a":0},…]` is 80 times its length. A receipt
+/// hides its brackets in base64, so the estimate is never less than 20 times the length.
 fn weight(json: &[u8]) -> usize {
     let count = |mark| memchr::memchr_iter(mark, json).count();
     (80 * count(b',') + 560 * (count(b'{') + count(b'['))).max(20 * json.len())

@@ -144,12 +144,7 @@ impl Findings {
 
 /// The JSON Pointer of a key or index below `parent`.
 pub fn pointer(parent: &str, key: impl Display) -> String {
-    let key = key.to_string();
-    if key.contains(['~', '/']) {
-        format!("{parent}/{}", key.replace('~', "~0").replace('/', "~1"))
-    } else {
-        [parent, "/", key.as_str()].concat()
-    }
+    format!("{parent}/{}", key.to_string().replace('~', "~0").replace('/', "~1"))
 }
 
 /// A place in a document that costs nothing until a fault needs its pointer.

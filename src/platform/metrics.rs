@@ -1,15 +1,14 @@
 //! Prometheus metrics. Labels come from route patterns and known ids, never from a caller's text.
 
-use std::sync::OnceLock;
+use std::collections::BTreeMap;
 use std::time::Duration;
 
 use prometheus::core::Collector;
 use prometheus::{
     HistogramOpts, HistogramVec, IntCounter, IntCounterVec, IntGauge, IntGaugeVec, Opts, Registry, TextEncoder,
 };
-use strum::EnumCount;
 
-use crate::answer::{Echo, Record, Source};
+use crate::answer::{Echo, Record};
 
 #[derive(Clone, Copy, strum::IntoStaticStr)]
 #[strum(serialize_all = "snake_case")]
@@ -36,16 +35,12 @@ pub enum MatchEvent {
     Note,
 }
 
-type Faces = Box<[OnceLock<IntCounter>]>;
-
 pub struct Metrics {
     registry: Registry,
     requests: IntCounterVec,
     latency: HistogramVec,
     resolutions: IntCounterVec,
     dice: IntCounterVec,
-    /// The counters of `dice` by source, sides and face, since to find one by its labels takes longer than to roll it.
-    faces: [Vec<OnceLock<Faces>>; Source::COUNT],
     lookups: IntCounterVec,
     match_events: IntCounterVec,
     pub solver_work: IntCounter,
@@ -76,7 +71,6 @@ impl Metrics {
                 &["ruleset", "resolution", "kind"],
             ),
             dice: counter("umpire_dice_total", "Dice in answered rolls, by face.", &["source", "sides", "face"]),
-            faces: std::array::from_fn(|_| vec![OnceLock::new(); usize::from(u8::MAX) + 1]),
             lookups: counter(
                 "umpire_ruleset_cache_lookups_total",
                 "Ruleset lookups, by layer and result.",
@@ -119,11 +113,12 @@ impl Metrics {
     }
 
     pub fn dice(&self, record: &Record) {
-        let by_sides = &self.faces[record.source as usize];
+        let mut counts = BTreeMap::new();
         for die in record.trail.iter().flat_map(|entry| &entry.dice) {
-            let faces = by_sides[usize::from(die.sides)].get_or_init(|| vec![OnceLock::new(); die.sides.into()].into());
-            let labels = || [<&str>::from(record.source).into(), die.sides.to_string(), die.face.to_string()];
-            faces[usize::from(die.face - 1)].get_or_init(|| self.dice.with_label_values(&labels())).inc();
+            *counts.entry((die.sides, die.face)).or_default() += 1;
+        }
+        for ((sides, face), count) in counts {
+            self.dice.with_label_values(&[record.source.into(), &*sides.to_string(), &face.to_string()]).inc_by(count);
         }
     }
 

@@ -11,7 +11,7 @@ use tokio::sync::Notify;
 use tokio::time::{Instant, sleep, timeout, timeout_at};
 
 /// All that one ruleset's lookup may wait for Redis.
-pub const PATIENCE: Duration = Duration::from_millis(250);
+pub const TIMEOUT: Duration = Duration::from_millis(250);
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(2);
 const RETRY: Duration = Duration::from_millis(250);
 const HEARTBEAT: Duration = Duration::from_secs(1);
@@ -33,7 +33,7 @@ impl Store {
     pub async fn start(client: redis::Client, up: IntGauge) -> Arc<Self> {
         let store = Arc::new(Self { connection: RwLock::default(), lost: Notify::new(), tried: Notify::new(), up });
         tokio::spawn(Arc::clone(&store).keep_connected(client));
-        timeout(PATIENCE * 2, store.tried.notified()).await.ok();
+        timeout(TIMEOUT * 2, store.tried.notified()).await.ok();
         store
     }
 

@@ -73,8 +73,7 @@ static SHAPE: LazyLock<Shape> = LazyLock::new(|| Shape::of::<Body>(&[]));
 
 impl Body {
     pub fn parse(bytes: &[u8]) -> Answer<Self> {
-        let Parsed { value, repeated } = json(bytes)?;
-        read_around_input(&SHAPE, value, Findings::with(repeated), |body| body)
+        parse_as(&SHAPE, bytes)
     }
 
     /// The JSON of a body that is still to be added to.
@@ -104,22 +103,6 @@ pub fn json(bytes: &[u8]) -> Answer<Parsed> {
 pub fn parse_as<T: DeserializeOwned>(shape: &Shape, bytes: &[u8]) -> Answer<T> {
     let Parsed { value, repeated } = json(bytes)?;
     read(shape, &value, Findings::with(repeated))
-}
-
-/// As [`read`], for what holds a [`Body`]. Its input, which is most of it, is moved across and not copied.
-pub fn read_around_input<T: DeserializeOwned>(
-    shape: &Shape,
-    mut value: Value,
-    findings: Findings,
-    body: fn(&mut T) -> &mut Body,
-) -> Answer<T> {
-    let input = match value.get_mut("input") {
-        Some(Value::Object(members)) => std::mem::take(members),
-        _ => return read(shape, &value, findings),
-    };
-    let mut whole = read(shape, &value, findings)?;
-    body(&mut whole).input = Value::Object(input);
-    Ok(whole)
 }
 
 /// Reads a whole body, or a whole item of one.

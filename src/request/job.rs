@@ -45,11 +45,11 @@ pub struct Job {
 }
 
 enum Task {
-    Roll(Chance),
+    Roll(DiceSource),
     Odds { fields: Vec<&'static str> },
 }
 
-enum Chance {
+enum DiceSource {
     Seed(String, Source),
     Supplied(Vec<u8>),
 }
@@ -92,8 +92,8 @@ impl Job {
 
     /// As a match's turn, whose dice come from `seed` unless the caller rolled real ones.
     pub fn for_turn(mut self, seed: &str) -> Self {
-        if let Task::Roll(chance @ Chance::Seed(..)) = &mut self.task {
-            *chance = Chance::Seed(seed.into(), Source::Match);
+        if let Task::Roll(dice_source @ DiceSource::Seed(..)) = &mut self.task {
+            *dice_source = DiceSource::Seed(seed.into(), Source::Match);
         }
         self
     }
@@ -104,7 +104,7 @@ impl Job {
 
     pub fn supplied(&self) -> Option<&[u8]> {
         match &self.task {
-            Task::Roll(Chance::Supplied(dice)) => Some(dice),
+            Task::Roll(DiceSource::Supplied(dice)) => Some(dice),
             _ => None,
         }
     }
@@ -132,7 +132,7 @@ impl Job {
 
     pub fn run(&self, budget: &mut Budget) -> Answer<Resolved> {
         Ok(match &self.task {
-            Task::Roll(chance) => Resolved::Record(Box::new(self.roll(chance, budget)?)),
+            Task::Roll(dice_source) => Resolved::Record(Box::new(self.roll(dice_source, budget)?)),
             Task::Odds { fields } => {
                 let (found, relied_on) = engine::solve(&*self.procedure, fields, budget)?;
                 let odds = fields.iter().copied().zip(found).collect();
@@ -146,10 +146,10 @@ impl Job {
         })
     }
 
-    fn roll(&self, chance: &Chance, budget: &mut Budget) -> Answer<Record> {
-        let (faces, source, seed) = match chance {
-            Chance::Seed(seed, source) => (Faces::seeded(seed), *source, Some(seed.clone())),
-            Chance::Supplied(dice) => (Faces::supplied(dice), Source::Supplied, None),
+    fn roll(&self, dice_source: &DiceSource, budget: &mut Budget) -> Answer<Record> {
+        let (faces, source, seed) = match dice_source {
+            DiceSource::Seed(seed, source) => (Faces::seeded(seed), *source, Some(seed.clone())),
+            DiceSource::Supplied(dice) => (Faces::supplied(dice), Source::Supplied, None),
         };
         let spare = if source == Source::Match { budget.dice.saturating_sub(Budget::TURN_DICE) } else { 0 };
         let (rolled, relied_on) =
@@ -194,17 +194,17 @@ impl Task {
         if mode == Mode::Odds {
             return Self::Odds { fields: wanted(body.fields.as_deref(), resolution, findings) };
         }
-        let chance = match (body.seed.take(), body.dice.take()) {
-            (None, None) => Chance::Seed(draw_seed(), Source::Random),
-            (None, Some(dice)) => Chance::Supplied(dice.into_iter().map(|face| face.0).collect()),
+        let dice_source = match (body.seed.take(), body.dice.take()) {
+            (None, None) => DiceSource::Seed(draw_seed(), Source::Random),
+            (None, Some(dice)) => DiceSource::Supplied(dice.into_iter().map(|face| face.0).collect()),
             (Some(seed), dice) => {
                 if dice.is_some() {
                     findings.fault("/dice", "`seed` and `dice` exclude each other. Keep one.");
                 }
-                Chance::Seed(seed, Source::Seed)
+                DiceSource::Seed(seed, Source::Seed)
             }
         };
-        Self::Roll(chance)
+        Self::Roll(dice_source)
     }
 }
 

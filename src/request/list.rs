@@ -3,10 +3,11 @@
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
+use serde_json::Value;
+
 use crate::answer::{Answer, Code, Problem};
 use crate::input::{Fault, Findings, Parsed, pointer, same};
 use crate::rulesets::Found;
-use serde_json::Value;
 
 /// A body that is one list.
 pub struct List {

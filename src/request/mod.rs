@@ -5,7 +5,7 @@ mod job;
 mod list;
 mod ticket;
 
-pub use body::{Body, Face, Include, Mode, json, parse_as, read, read_around_input};
+pub use body::{Body, Face, Include, Mode, json, parse_as, read};
 pub use job::{Job, Resolved};
 pub use list::{List, Lookups};
 pub use ticket::Ticket;

@@ -18,7 +18,7 @@ use crate::answer::{Answer, Code, Problem, RulesetStamp};
 use crate::input::{Notice, NoticeCode, suggest};
 use crate::platform::metrics::{Layer, Lookup, Metrics};
 use crate::platform::settings::Location;
-use crate::platform::store::{PATIENCE, Store};
+use crate::platform::store::{Store, TIMEOUT};
 use crate::words::{is_id, quote};
 
 const MOST_REMEMBERED: usize = 1024;
@@ -94,7 +94,7 @@ impl Rulesets {
                 Err(Problem::new(Code::Unavailable, format!("The ruleset `{id}` cannot be loaded. {why}")))
             }
             Err(Missing::Unknown) => {
-                let known = Box::pin(self.ids()).await;
+                let known = self.ids().await;
                 let detail = format!(
                     "There is no ruleset {}. {}",
                     quote(written),
@@ -144,8 +144,7 @@ impl Rulesets {
         self.memory.remove_if(id, |remembered| remembered.until <= now);
         // Concurrent misses wait here for one load.
         let load = async { Ok::<_, Infallible>(self.refresh(id).await) };
-        // Boxed, so that a hit does not carry a load's large state.
-        let Ok(remembered) = Box::pin(self.memory.get_or_insert_async(id, load)).await;
+        let Ok(remembered) = self.memory.get_or_insert_async(id, load).await;
         remembered.result
     }
 
@@ -176,7 +175,7 @@ impl Rulesets {
 
     /// Parents come from Redis or the source, not from memory: else each link would add a TTL to an edit's delay.
     async fn load(&self, id: &str) -> Result<Option<Ruleset>, Mistakes> {
-        let mut deadline = Instant::now() + PATIENCE;
+        let mut deadline = Instant::now() + TIMEOUT;
         let (mut chain, mut fetched) = (Chain::new(id), Vec::new());
         while let Some(link) = chain.wants() {
             let shared = match &self.shared {

@@ -38,7 +38,7 @@ impl Shared {
 
     pub async fn get(&self, id: &str, deadline: Instant) -> Option<String> {
         let key = self.key(id);
-        // A range, so that rubbish of any size costs little.
+        // GETRANGE bounds what a corrupt value can cost to read.
         let mut command = redis::pipe();
         command.getrange(&key, 0, (SEAL + LARGEST_DOCUMENT) as isize);
         let fits_this_build = |text: &&str| built_in::text(id).is_none_or(|own| own == *text);

@@ -20,41 +20,41 @@ const MOST_AT_ONCE: usize = 16;
 const MOST_LISTED: usize = 1000;
 
 pub struct Source {
-    place: Arc<Place>,
-    turns: Arc<Semaphore>,
+    backend: Arc<Backend>,
+    permits: Arc<Semaphore>,
     /// Tells this source from others that share a Redis. It may hold a password.
     pub name: String,
 }
 
-enum Place {
+enum Backend {
     Folder(PathBuf),
     Web(Web),
 }
 
 impl Source {
     pub fn new(location: &Location) -> Self {
-        let (name, place) = match location {
-            Location::Folder(folder) => (folder.to_string_lossy().into_owned(), Place::Folder(folder.clone())),
-            Location::Address(base) => (base.clone(), Place::Web(Web::new(base, READ_TIMEOUT))),
+        let (name, backend) = match location {
+            Location::Folder(folder) => (folder.to_string_lossy().into_owned(), Backend::Folder(folder.clone())),
+            Location::Address(base) => (base.clone(), Backend::Web(Web::new(base, READ_TIMEOUT))),
         };
-        Self { place: Arc::new(place), turns: Arc::new(Semaphore::new(MOST_AT_ONCE)), name }
+        Self { backend: Arc::new(backend), permits: Arc::new(Semaphore::new(MOST_AT_ONCE)), name }
     }
 
     /// `None` means that there is no such document. Any other fault is an error, which never shows the source's name.
     pub async fn fetch(&self, id: &str) -> Result<Option<String>, String> {
         let file = format!("{id}.toml");
-        self.in_time(move |place| match place {
-            Place::Folder(folder) => read_file(folder, &file),
-            Place::Web(web) => web.get(&file),
+        self.in_time(move |backend| match backend {
+            Backend::Folder(folder) => read_file(folder, &file),
+            Backend::Web(web) => web.get(&file),
         })
         .await
     }
 
     /// In order, without those that a built-in ruleset hides.
     pub async fn ids(&self) -> Result<Vec<String>, String> {
-        let names = self.in_time(|place| match place {
-            Place::Folder(folder) => list(folder).map_err(|error| error.to_string()),
-            Place::Web(web) => {
+        let names = self.in_time(|backend| match backend {
+            Backend::Folder(folder) => list(folder).map_err(|error| error.to_string()),
+            Backend::Web(web) => {
                 let index = web.get("index.txt")?.unwrap_or_default();
                 let lines = index.lines().map(str::trim);
                 let ids = lines.filter(|line| !line.is_empty() && !line.starts_with('#'));
@@ -78,15 +78,15 @@ impl Source {
 
     async fn in_time<T: Send + 'static>(
         &self,
-        read: impl FnOnce(&Place) -> Result<T, String> + Send + 'static,
+        read: impl FnOnce(&Backend) -> Result<T, String> + Send + 'static,
     ) -> Result<T, String> {
-        let place = Arc::clone(&self.place);
+        let backend = Arc::clone(&self.backend);
         let read = async {
-            let turn = Arc::clone(&self.turns).acquire_owned().await;
+            let permit = Arc::clone(&self.permits).acquire_owned().await;
             let thread = tokio::task::spawn_blocking(move || {
-                // The thread holds its turn, since it may outlast the wait for it.
-                let _turn = turn;
-                read(&place)
+                // The thread holds its permit, since it may outlast the wait for it.
+                let _permit = permit;
+                read(&backend)
             });
             thread.await.map_err(|error| error.to_string())?
         };

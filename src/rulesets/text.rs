@@ -9,11 +9,13 @@ pub fn too_large() -> String {
 }
 
 pub fn decode(bytes: Vec<u8>) -> Result<String, String> {
-    input::decode(&bytes).map(mend).map_err(|line| format!("it is not UTF-8 text at line {line}. Save it as UTF-8"))
+    input::decode(&bytes)
+        .map(normalise)
+        .map_err(|line| format!("it is not UTF-8 text at line {line}. Save it as UTF-8"))
 }
 
 /// Text that is pasted from a web page has no-break spaces, and an old Mac's has bare returns. TOML takes neither.
-fn mend(text: String) -> String {
+fn normalise(text: String) -> String {
     if text.contains(['\u{a0}', '\r']) && toml::de::DeTable::parse(&text).is_err() {
         text.replace('\u{a0}', " ").replace("\r\n", "\n").replace('\r', "\n")
     } else {

@@ -10,7 +10,7 @@ use super::{Answered, ListBody, Route, Service};
 use crate::answer::{Answer, Code, Odds, Problem, Record};
 use crate::engine::Budget;
 use crate::input::Shape;
-use crate::request::{Body, List, Lookups, Mode, read_around_input};
+use crate::request::{Body, List, Lookups, Mode, read};
 
 pub const REQUESTS: List = List { key: "requests", count: 0..=256 };
 
@@ -69,10 +69,9 @@ impl BatchItem {
 impl Service {
     /// Gives [`BatchResults`] as JSON.
     pub async fn batch(self: &Arc<Self>, body: impl ListBody) -> Answer<Vec<u8>> {
-        let read = |(item, findings)| read_around_input(&SHAPE, item, findings, |item: &mut BatchItem| &mut item.body);
-        let split = move |parsed| Ok(REQUESTS.split(parsed)?.map(read).collect());
+        let split = |parsed| Ok(REQUESTS.split(parsed)?.map(|(item, faults)| read(&SHAPE, &item, faults)).collect());
         let (body, items): (_, Vec<Answer<BatchItem>>) = self.read_list(body, split).await?;
-        body.holds(items.len());
+        body.charge(items.len());
         let rulesets = self.look_up(items.iter().flatten().map(|item| item.ruleset.as_str())).await;
         let solves = items.iter().flatten().any(|item| item.body.solves(item.mode()));
         self.queued(body, solves, move |service, budget| {

@@ -15,8 +15,8 @@ use crate::request::{Lookups, json};
 pub trait ListBody: Send + 'static {
     fn bytes(&self) -> &[u8];
 
-    /// Hears how many items it has, once that is known.
-    fn holds(&self, items: usize);
+    /// Counts its items against the caller's rate limit.
+    fn charge(&self, items: usize);
 }
 
 impl Service {

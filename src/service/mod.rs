@@ -83,7 +83,7 @@ impl Service {
         let route = Route { ruleset, found: &found, resolution };
         match body {
             Ok(body) => self.answer(route, mode, body, async |job| self.finish(job, mode).await).await,
-            // A wrong address explains a wrong body, so it is told first.
+            // An unknown ruleset or resolution is the likelier cause, so it is reported before a bad body.
             Err(problem) => found?.ruleset.resolution(resolution).and(Err(problem)),
         }
     }
@@ -97,8 +97,7 @@ impl Service {
         run: impl AsyncFnOnce(Arc<Job>) -> Answer<Resolved>,
     ) -> Answer<Answered> {
         if let Some(ticket) = body.take_ticket(mode) {
-            // Boxed, so that a plain roll does not carry a turn's large state.
-            return Box::pin(self.take_turn(route, ticket, body, run)).await.map(Answered::Logged);
+            return self.take_turn(route, ticket, body, run).await.map(Answered::Logged);
         }
         let found = route.found.as_ref().map_err(Clone::clone)?;
         let job = Arc::new(Job::prepare(found, found.ruleset.resolution(route.resolution)?, mode, body)?);

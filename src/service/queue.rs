@@ -15,12 +15,12 @@ pub struct Queue {
 }
 
 /// A place in the queue, held until the job ends or its caller gives up waiting.
-struct Place {
+struct Slot {
     length: IntGauge,
     _permit: OwnedSemaphorePermit,
 }
 
-impl Drop for Place {
+impl Drop for Slot {
     fn drop(&mut self) {
         self.length.dec();
     }
@@ -33,20 +33,20 @@ impl Queue {
         Self { running, places, length: metrics.queued.with_label_values(&[name]) }
     }
 
-    /// Waits for a turn, which lasts until it is dropped.
+    /// Waits until a job may run. It counts as running until the result is dropped.
     pub async fn enter(&self) -> Answer<impl Send + use<>> {
         let full = |_| Problem::new(Code::Unavailable, "Too many long requests are waiting. Try again shortly.");
         let place =
-            Place { _permit: Arc::clone(&self.places).try_acquire_owned().map_err(full)?, length: self.length.clone() };
+            Slot { _permit: Arc::clone(&self.places).try_acquire_owned().map_err(full)?, length: self.length.clone() };
         self.length.inc();
         Ok((place, Arc::clone(&self.running).acquire_owned().await))
     }
 
     pub async fn run<T: Send + 'static>(&self, job: impl FnOnce() -> T + Send + 'static) -> Answer<T> {
-        let turn = self.enter().await?;
+        let permit = self.enter().await?;
         // The job holds its place itself, since it runs on even if its caller hangs up.
         let held = move || {
-            let _held = turn;
+            let _held = permit;
             job()
         };
         tokio::task::spawn_blocking(held).await.map_err(|error| {

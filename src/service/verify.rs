@@ -14,7 +14,7 @@ impl Service {
         let service = Arc::clone(self);
         let read = move |parsed| Evidence::read(parsed, *RECORDS.count.end(), &service.keys.public);
         let (body, Evidence { mut exhibits, log }) = self.read_list(body, read).await?;
-        body.holds(exhibits.len());
+        body.charge(exhibits.len());
         if log.is_none() {
             join_all(exhibits.iter_mut().map(|exhibit| exhibit.seek_in(&self.matches))).await;
         }

@@ -44,6 +44,13 @@ test("a changed record is not valid, and the place is named", async (t) => {
   assert.match(text, /Record 2 is not valid.*\/outcome\/target.*Replay holds for 1 of 2/);
 });
 
+test("a record of earlier rules is valid if today's give the same facts, and says so", async (t) => {
+  const earlier = { ...plain, ruleset: { ...plain.ruleset, version: "0", digest: `sha256:${"0".repeat(64)}` } };
+  const { heading, holds, text } = await verify(t, JSON.stringify([earlier, plain]));
+  assert.deepEqual([heading, holds], ["Valid", ["replay"]]);
+  assert.match(text, /The rules have changed since 1 record here/);
+});
+
 test("the text is sent as it was pasted, so a repeated key is caught", async (t) => {
   const { heading, holds, text } = await verify(t, JSON.stringify(plain).replace("{", '{"dice":[9],'), [400, 422]);
   assert.notEqual(heading, "Valid");

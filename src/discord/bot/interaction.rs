@@ -10,7 +10,7 @@ use crate::request::json;
 
 /// How far a request's time may be from ours, in seconds. Past it, a recorded request cannot be sent again.
 const WINDOW: u64 = 300;
-/// What parts an autocomplete's value from its title. Discord sends both where the player has edited the command.
+/// What separates an autocomplete's value from its title. Discord sends both where the player has edited the command.
 pub const TITLED: &str = " · ";
 
 // Discord's types of interaction.

@@ -27,7 +27,7 @@ use crate::service::{Answered, Service};
 use crate::words::{quote, words};
 
 /// Discord gives up after three seconds, and the way there and back takes some of them.
-const PATIENCE: Duration = Duration::from_millis(1800);
+const TIMEOUT: Duration = Duration::from_millis(1800);
 
 /// Answers an interaction whose signature holds. A player's mistake is a reply, not an error.
 pub async fn answer(service: &Arc<Service>, bytes: &[u8]) -> Answer<Reply> {
@@ -35,10 +35,10 @@ pub async fn answer(service: &Arc<Service>, bytes: &[u8]) -> Answer<Reply> {
     Ok(match interaction.purpose() {
         Purpose::Ping => Reply::pong(),
         Purpose::Autocomplete => {
-            let choices = tokio::time::timeout(PATIENCE, complete::choices(service, &interaction)).await;
+            let choices = tokio::time::timeout(TIMEOUT, complete::choices(service, &interaction)).await;
             Reply::choices(choices.unwrap_or_default())
         }
-        Purpose::Command => tokio::time::timeout(PATIENCE, command(service, &interaction)).await.unwrap_or_else(|_| {
+        Purpose::Command => tokio::time::timeout(TIMEOUT, command(service, &interaction)).await.unwrap_or_else(|_| {
             let detail = "That took too long, so nothing is shown. Try again.";
             refusal::reply(&Problem::new(Code::Unavailable, detail), None)
         }),

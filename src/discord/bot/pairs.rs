@@ -69,7 +69,7 @@ fn field<'s, 't>(item: &'t str, schema: &'s Value) -> Option<(&'s str, &'s Value
         let (name, schema) = properties(schema).find(|(name, _)| fold(name) == start)?;
         Some((name, schema, item[end..].trim_start_matches([' ', '=', ':']).trim()))
     });
-    // The earliest end of a name keeps a value's minus sign.
+    // One name may match at several ends. Taking the first leaves a minus sign with the value.
     named.min_by_key(|(name, ..)| std::cmp::Reverse(name.len()))
 }
 

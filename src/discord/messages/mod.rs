@@ -27,7 +27,7 @@ const EMBEDS: usize = 6000;
 const COLOUR: u32 = 0xB54A32;
 const NOTICES: usize = 600;
 
-/// A message of one embed, whose parts are filled in order of worth until its room runs out.
+/// A message of one embed, whose parts are filled, the most important first, until its room runs out.
 struct Draft {
     message: Message,
     embed: Embed,

@@ -52,7 +52,12 @@ impl PartialSchema for FormulaSource {
     }
 }
 
-impl ToSchema for FormulaSource {}
+impl ToSchema for FormulaSource {
+    // Editors' settings may point at this name in the published schema.
+    fn name() -> std::borrow::Cow<'static, str> {
+        "Written".into()
+    }
+}
 
 /// One procedure of the game, with its own routes.
 #[derive(Deserialize, Serialize, ToSchema)]

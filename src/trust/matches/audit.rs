@@ -10,7 +10,7 @@ use super::export::{HEAD, Head};
 use super::state::{End, Terms};
 use crate::input::pointer;
 use crate::platform::clock;
-use crate::trust::receipts::{Objection, PublicKeys, Refusal, covered_digest, digest};
+use crate::trust::receipts::{Objection, PublicKeys, Refusal, digest};
 
 const MOST_PROBLEMS: usize = 20;
 
@@ -28,12 +28,13 @@ pub struct LogEntry {
 }
 
 impl LogEntry {
+    /// `roll` is without the fields that no digest covers.
     pub fn roll(roll: &Value) -> Self {
         let turn = &roll["match"];
         let terms = Some(digest(&[&turn["id"], &turn["commitment"], &roll["ruleset"]["id"], &roll["house_rules"]]));
         let (real_dice, failed) = (roll["source"] == "supplied", roll["error"].is_object());
         let rules = roll["ruleset"]["digest"].as_str().map(String::from);
-        Self { terms, rules, real_dice, failed, ..Self::new(covered_digest(roll), &turn["turn"], &turn["previous"]) }
+        Self { terms, rules, real_dice, failed, ..Self::new(digest(roll), &turn["turn"], &turn["previous"]) }
     }
 
     fn note(note: &Value) -> Self {

@@ -45,17 +45,10 @@ pub struct Log {
 impl Log {
     /// The entries are stored as JSON, and a long log would be slow and large to parse.
     pub fn into_json(self) -> String {
-        let Self { rolls: mut text, notes, head, notices } = self;
+        let (head, notices) = (encode(&self.head), encode(&self.notices));
+        let rest = format!(r#"],"notes":[{}],"head":{head},"notices":{notices}}}"#, self.notes);
+        let mut text = self.rolls + &rest;
         text.insert_str(0, r#"{"rolls":["#);
-        text.extend([
-            r#"],"notes":["#,
-            &notes,
-            r#"],"head":"#,
-            &encode(&head),
-            r#","notices":"#,
-            &encode(&notices),
-            "}",
-        ]);
         text
     }
 }

@@ -46,7 +46,7 @@ impl Memory {
         if matches.get(id).filter(|kept| kept.until > now).map_or(0, |kept| kept.revision) != write.revision {
             return WriteResult::Overtaken;
         }
-        // The write's own size is not counted: a refusal would tell of its dice.
+        // The write's own size is not counted: a refusal would reveal how many dice were rolled.
         if *bytes >= MOST_BYTES || (is_new && matches.len() >= self.most) {
             return WriteResult::Full;
         }

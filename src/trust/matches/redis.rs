@@ -9,7 +9,7 @@ use super::storage::{Write, WriteResult};
 use crate::platform::store::{Fault, Store};
 
 /// Longer than a lookup waits, since a write waits for the disk and has nothing to fall back on.
-const PATIENCE: Duration = Duration::from_millis(1500);
+const TIMEOUT: Duration = Duration::from_millis(1500);
 /// Each match's key, by the time that it expires.
 const INDEX: &str = "umpire:match:index";
 
@@ -54,7 +54,7 @@ impl Redis {
     }
 
     async fn run<T: redis::FromRedisValue>(&self, command: &redis::Pipeline) -> Result<T, Fault> {
-        self.store.run(command, Instant::now() + PATIENCE).await.map(|(answer,)| answer)
+        self.store.run(command, Instant::now() + TIMEOUT).await.map(|(answer,)| answer)
     }
 }
 

@@ -14,7 +14,7 @@ use crate::answer::{Answer, Code, Echo, Problem, Record, Source, Turn};
 use crate::input::suggest;
 use crate::platform::clock;
 use crate::request::Ticket;
-use crate::trust::receipts::covered_digest;
+use crate::trust::receipts::{covered, digest};
 use crate::words::quote;
 
 /// An entry of a match's log.
@@ -28,7 +28,7 @@ pub enum Roll {
     Failed(Box<FailedTurn>),
 }
 
-/// A turn that failed after its first die. The failure tells of the dice, so the turn is spent.
+/// A turn that failed after its first die. The failure reveals something about the dice, so the turn is spent.
 #[derive(Serialize, ToSchema)]
 pub struct FailedTurn {
     #[serde(flatten)]
@@ -128,7 +128,7 @@ impl Matches {
         Ok(Admitted { turn, seed: link.seed(&ticket.nonce), sides: game.sides(ticket, seat)? })
     }
 
-    /// The size is judged without the new roll: a refusal that hung on it would tell of its dice.
+    /// The new roll's size is not counted: a refusal that depended on it would reveal something about its dice.
     fn check_next(&self, game: &Match, turn: u32) -> Answer<()> {
         let why = if game.is_closed() {
             "A player has closed it".into()
@@ -160,7 +160,7 @@ impl Matches {
     /// Logs the roll of the declared turn, and gives its entry. With `None`, another instance logged it first.
     pub async fn commit(&self, game: &mut Match, turn: u32, roll: &Roll) -> Answer<Option<Value>> {
         let entry = json!(roll);
-        let (text, end) = (entry.to_string(), End { count: turn, digest: covered_digest(&entry) });
+        let (text, end) = (entry.to_string(), End { count: turn, digest: digest(&covered(entry.clone())) });
         while !game.has_had(turn) {
             game.state.declared = None;
             game.state.rolls = end.clone();

@@ -5,8 +5,6 @@ mod jws;
 mod keys;
 mod objection;
 
-use std::collections::BTreeMap;
-
 pub use canonical::{difference, digest};
 pub use jws::Refusal;
 pub use keys::{Jwks, Keys, PublicKeys, Signer};
@@ -61,11 +59,4 @@ pub fn covered(mut record: Value) -> Value {
         fields.retain(|field, _| !UNCOVERED.contains(&field.as_str()));
     }
     record
-}
-
-/// The digest of [`covered`], with no copy made.
-pub fn covered_digest(record: &Value) -> String {
-    let Some(fields) = record.as_object() else { return digest(record) };
-    let kept: BTreeMap<_, _> = fields.iter().filter(|(field, _)| !UNCOVERED.contains(&field.as_str())).collect();
-    digest(&kept)
 }

@@ -26,8 +26,9 @@ fn the_built_in_and_the_stored_files_pass_their_examples_and_fit_the_published_s
 }
 
 #[test]
-fn the_references_examples_are_in_the_stored_file() {
-    let (page, stored) = (file("docs/format.md"), file("tests/stored/rulesets/drill.toml"));
+fn the_references_examples_are_in_the_stored_files() {
+    let page = file("docs/format.md");
+    let stored = file("tests/stored/rulesets/drill.toml") + &file("tests/stored/rulesets/ambush.toml");
     let blocks: Vec<&str> = page.split("```toml\n").skip(1).map(|rest| rest.split("```").next().unwrap()).collect();
     assert!(blocks.len() >= 4 && blocks.iter().all(|block| stored.contains(block)));
 }

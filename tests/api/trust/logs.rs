@@ -55,7 +55,10 @@ fn a_log_that_was_tampered_with_is_refused_online_and_offline() {
     assert_eq!(serde_json::from_str::<Value>(&offline(&log, &keys, &["--json"]).ok()).unwrap(), verdicts);
     let report = offline(&log, &keys, &[]).ok();
     assert!(report.contains("it had 5 rolls and 3 notes. The match was closed.\n"), "{report}");
-    assert_eq!(verdicts["log"]["review"], json!({"real_dice": [3], "failed": [], "disputes": [1], "voids": [2]}));
+    assert_eq!(
+        verdicts["log"]["review"],
+        json!({"real_dice": [3], "failed": [], "rules_changed": [], "disputes": [1], "voids": [2]})
+    );
     assert!(report.contains("Turns with real dice: 3\nNotes that dispute: 1\nNotes that void: 2\n"), "{report}");
     offline(&log, &keys, &["--commitment", log["rolls"][0]["match"]["commitment"].as_str().unwrap()]).ok();
     assert!(offline(&log, &keys, &["--commitment", "c0ffee"]).failed().1.contains("commitment"));
