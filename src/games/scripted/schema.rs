@@ -11,7 +11,7 @@ pub fn add_to_schema(schemas: &mut Schemas) -> Value {
     let [resolution, step, input, output] =
         [Schemas::of::<Resolution>, Schemas::of::<Step>, Schemas::of::<Input>, Schemas::of::<Output>]
             .map(|add| add(schemas));
-    let written = reference("FormulaSource");
+    let written = reference("Written");
     let ties = [
         ("Resolution", "inputs", "additionalProperties", &input),
         ("Resolution", "define", "additionalProperties", &written),
