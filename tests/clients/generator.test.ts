@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import test from "node:test";
-import { Configuration, OldWorldApi, TrustApi } from "umpire-fetch";
+import { Configuration, OldWorldApi, TrustApi, VerifyRequestRecordsInnerFromJSON } from "umpire-fetch/index.js";
 
 const settings = new Configuration({ basePath: process.env.UMPIRE_URL, accessToken: process.env.UMPIRE_KEY });
 const trust = new TrustApi(settings);
@@ -13,7 +13,8 @@ test("it verifies a record, and refuses a changed one", async () => {
   });
   const record = (await raw.json()) as { outcome: object };
   const changed = { ...record, outcome: { ...record.outcome, moved: 99 } };
-  const { results } = await trust.verify({ evidence: { records: [record, changed] } });
+  const records = [record, changed].map(VerifyRequestRecordsInnerFromJSON);
+  const { results } = await trust.verify({ evidence: { records } });
   assert.deepEqual(
     results.map(({ valid }) => valid),
     [true, false],
