@@ -1,5 +1,7 @@
 //! How a rule reads a die, and how a pool of them adds up.
 
+use std::marker::PhantomData;
+
 use super::State;
 
 /// What a face means.
@@ -48,10 +50,10 @@ impl<V: State> Tally<V> for Option<Reading<V>> {
 
 /// Why a face is rolled again. No die is re-rolled twice.
 #[derive(Clone, Copy)]
-pub enum Reroll {
-    Each(&'static str),
+pub enum Reroll<'r> {
+    Each(&'r str),
     /// Only the first such die of the pool.
-    One(&'static str),
+    One(&'r str),
 }
 
 /// A die and the rule that reads it.
@@ -62,15 +64,15 @@ pub trait Die {
 
     fn read(&self, face: i32) -> Reading<Self::Value>;
 
-    fn again(&self, _face: i32) -> Option<Reroll> {
+    fn again(&self, _face: i32) -> Option<Reroll<'_>> {
         None
     }
 
-    fn reroll(self, again: impl Fn(i32) -> Option<Reroll>) -> impl Die<Value = Self::Value>
+    fn reroll<'r>(self, again: impl Fn(i32) -> Option<Reroll<'r>>) -> impl Die<Value = Self::Value>
     where
         Self: Sized,
     {
-        Rerolled { die: self, again }
+        Rerolled { die: self, again, rule: PhantomData }
     }
 }
 
@@ -96,12 +98,13 @@ impl<V: State, F: Fn(i32) -> Reading<V>> Die for Plain<F> {
     }
 }
 
-struct Rerolled<D, F> {
+struct Rerolled<'r, D, F> {
     die: D,
     again: F,
+    rule: PhantomData<&'r str>,
 }
 
-impl<D: Die, F: Fn(i32) -> Option<Reroll>> Die for Rerolled<D, F> {
+impl<'r, D: Die, F: Fn(i32) -> Option<Reroll<'r>>> Die for Rerolled<'r, D, F> {
     type Value = D::Value;
 
     fn sides(&self) -> u8 {
@@ -112,7 +115,7 @@ impl<D: Die, F: Fn(i32) -> Option<Reroll>> Die for Rerolled<D, F> {
         self.die.read(face)
     }
 
-    fn again(&self, face: i32) -> Option<Reroll> {
+    fn again(&self, face: i32) -> Option<Reroll<'_>> {
         (self.again)(face)
     }
 }

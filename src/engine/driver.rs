@@ -5,6 +5,7 @@ use std::cell::RefCell;
 use super::roller::{Rolled, Roller};
 use super::solver::Solver;
 use super::{Budget, Die, Distribution, Entry, Faces, Flow, Halt, LARGEST_POOL, Reading, Step, Tally};
+use crate::input::Findings;
 
 /// Rolling a die and writing it in the trail takes about as long as this many of the solver's units.
 const WORK_A_DIE: usize = 32;
@@ -93,6 +94,14 @@ impl Dice<'_> {
         match &mut self.driver {
             Driver::Roller(roller) => Ok(roller.budget.spend_dice(units.div_ceil(WORK_A_DIE))?),
             Driver::Solver(_) => self.charge(units),
+        }
+    }
+
+    /// Pays for special rules that were applied in the middle of a run, and halts if one of them could not be.
+    pub fn pay_for_rules(&mut self, findings: &Findings) -> Step<()> {
+        match findings.faults.first() {
+            Some(fault) => Err(Halt::Script { step: "special_rules", why: fault.detail.clone() }.into()),
+            None => self.spend(findings.rule_work),
         }
     }
 

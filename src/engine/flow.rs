@@ -117,6 +117,18 @@ impl<'r, 'a, S: State> Flow<'r, 'a, S> {
         }
     }
 
+    /// For odds: runs `steps` on a copy of this flow, to report fields that would split the states of the real one.
+    pub fn aside<T>(&self, steps: impl FnOnce(Self) -> T) {
+        if !self.is_rolling() {
+            steps(Flow { dice: self.dice, states: self.states.clone() });
+        }
+    }
+
+    /// Whether the run has halted, or has all that it was asked for.
+    pub fn is_empty(&self) -> bool {
+        self.states.is_empty()
+    }
+
     /// Whether this is a roll and not odds. Leave out of the solver's states whatever only a trail or a `show` needs.
     pub fn is_rolling(&self) -> bool {
         matches!(self.dice.borrow().driver, Driver::Roller(_))

@@ -6,7 +6,7 @@ use rustc_hash::FxBuildHasher;
 use super::{Halt, NEGLIGIBLE, State};
 
 /// This bounds the memory of a solve's states, as the budget bounds its time.
-const MOST_BYTES: usize = 20 << 20;
+const MOST_BYTES: usize = 32 << 20;
 
 /// States stay in the order in which they came, so sums are taken in the same order on every run.
 pub struct Merged<S>(IndexMap<S, f64, FxBuildHasher>);

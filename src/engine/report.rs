@@ -87,7 +87,7 @@ impl<'r, 'a, S: State> Flow<'r, 'a, S> {
     pub fn rerolls(&self, side: &str, because: &str) -> usize {
         let Driver::Roller(roller) = &self.dice.borrow().driver else { return 0 };
         let dice = roller.rolled.trail.iter().filter(|entry| entry.side == side).flat_map(|entry| &entry.dice);
-        dice.filter(|die| die.because == Some(because)).count()
+        dice.filter(|die| die.because.as_deref() == Some(because)).count()
     }
 
     /// Ends a procedure with its result in one line.

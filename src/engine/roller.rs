@@ -20,7 +20,7 @@ pub struct Needed {
     pub target: Option<Target>,
     /// The rule that calls for these dice, if they are re-rolls.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub because: Option<&'static str>,
+    pub because: Option<String>,
 }
 
 /// All that a roll leaves behind.
@@ -105,8 +105,9 @@ impl<'a> Roller<'a> {
         die: &impl Die,
         entry: &mut Entry,
         count: usize,
-        because: Option<&'static str>,
+        because: Option<&str>,
     ) -> Result<RolledDie, Halt> {
+        let because = because.map(String::from);
         let (index, sides) = (self.rolled.dice.len(), die.sides());
         let Some(face) = self.faces.next(sides) else {
             let needed =

@@ -57,7 +57,7 @@ fn a_single_reroll_is_spent_once_by_every_driver() {
     let (rolled, _) = roll(&Rule(pooled), Faces::supplied(&[2, 2, 1]), &mut Budget::REQUEST.clone()).unwrap();
     let step = &rolled.trail[0];
     assert_eq!(step.dice.iter().map(|die| die.result).collect::<Vec<_>>(), ["rerolled", "miss", "hit"]);
-    assert_eq!((step.dice[2].reroll_of, step.dice[2].because), (Some(0), Some("Leader")));
+    assert_eq!((step.dice[2].reroll_of, step.dice[2].because.as_deref()), (Some(0), Some("Leader")));
     assert_eq!((step.successes, step.expected, step.variance), (Some(1), Some(1.375), Some(0.484375)));
 }
 

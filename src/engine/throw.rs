@@ -24,7 +24,7 @@ pub trait Throw {
     fn words(&self, faces: &[i32]) -> String;
 
     /// The rule by which all the dice are rolled once more.
-    fn again(&self, first: &Reading<Self::Value>) -> Option<&'static str>;
+    fn again(&self, first: &Reading<Self::Value>) -> Option<&str>;
 }
 
 /// A throw as one die, with a side for each way that it can fall.
@@ -42,7 +42,7 @@ impl<T: Throw> Die for Whole<'_, T> {
         self.0.read(&faces[..self.0.count()])
     }
 
-    fn again(&self, side: i32) -> Option<Reroll> {
+    fn again(&self, side: i32) -> Option<Reroll<'_>> {
         self.0.again(&self.read(side)).map(Reroll::Each)
     }
 }
@@ -76,12 +76,7 @@ impl Roller<'_> {
         Ok(reading)
     }
 
-    fn draw_all(
-        &mut self,
-        throw: &impl Throw,
-        entry: &mut Entry,
-        because: Option<&'static str>,
-    ) -> Result<Vec<i32>, Halt> {
+    fn draw_all(&mut self, throw: &impl Throw, entry: &mut Entry, because: Option<&str>) -> Result<Vec<i32>, Halt> {
         let (count, first) = (throw.count(), entry.dice.len());
         for place in 0..count {
             let rolled = self.draw(&d(6, |_| Reading::new("rolled", 0)), entry, count - place, because)?;

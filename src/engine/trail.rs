@@ -1,9 +1,13 @@
 //! The audit trail: what a player needs to check a result against the rulebook.
 
+use std::borrow::Cow;
 use std::fmt;
 
 use serde::Serialize;
 use utoipa::ToSchema;
+
+/// The name of a number or of its cause: fixed words, or the name of a rule that is data.
+type Label = Cow<'static, str>;
 
 /// One step of a procedure, with its dice if it has any.
 #[derive(Clone, Debug, Serialize, ToSchema)]
@@ -55,7 +59,7 @@ pub struct RolledDie {
     pub reroll_of: Option<usize>,
     /// The rule that called for the re-roll.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub because: Option<&'static str>,
+    pub because: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, Serialize, ToSchema)]
@@ -71,7 +75,7 @@ pub struct Target {
     pub compare: Compare,
     /// What the rulebook calls `base`.
     #[serde(skip)]
-    name: &'static str,
+    name: Label,
     pub base: i32,
     pub modifiers: Vec<Modifier>,
     pub value: i32,
@@ -79,34 +83,49 @@ pub struct Target {
 
 #[derive(Clone, Debug, Serialize, ToSchema)]
 pub struct Modifier {
-    pub source: &'static str,
+    #[schema(value_type = String)]
+    pub source: Label,
     pub value: i32,
 }
 
 impl Target {
-    pub fn at_most(name: &'static str, base: i32) -> Self {
-        Self { compare: Compare::AtMost, name, base, modifiers: Vec::new(), value: base }
+    pub fn at_most(name: impl Into<Label>, base: i32) -> Self {
+        Self { compare: Compare::AtMost, name: name.into(), base, modifiers: Vec::new(), value: base }
     }
 
-    pub fn at_least(name: &'static str, base: i32) -> Self {
+    pub fn at_least(name: impl Into<Label>, base: i32) -> Self {
         Self { compare: Compare::AtLeast, ..Self::at_most(name, base) }
     }
 
     /// A modifier of 0 is left out.
-    pub fn plus(mut self, source: &'static str, value: i32) -> Self {
+    pub fn plus(mut self, source: impl Into<Label>, value: i32) -> Self {
         if value != 0 {
-            self.modifiers.push(Modifier { source, value });
+            self.modifiers.push(Modifier { source: source.into(), value });
             self.value += value;
         }
         self
     }
 
-    pub fn no_lower_than(self, floor: i32, why: &'static str) -> Self {
+    /// Adds another number, keeping its base and each of its modifiers apart.
+    pub fn more(self, other: &Self) -> Self {
+        self.with_parts(other, 1)
+    }
+
+    pub fn less(self, other: &Self) -> Self {
+        self.with_parts(other, -1)
+    }
+
+    fn with_parts(self, other: &Self, sign: i32) -> Self {
+        let whole = self.plus(other.name.clone(), sign * other.base);
+        other.modifiers.iter().fold(whole, |whole, modifier| whole.plus(modifier.source.clone(), sign * modifier.value))
+    }
+
+    pub fn no_lower_than(self, floor: i32, why: impl Into<Label>) -> Self {
         let raise = (floor - self.value).max(0);
         self.plus(why, raise)
     }
 
-    pub fn no_higher_than(self, ceiling: i32, why: &'static str) -> Self {
+    pub fn no_higher_than(self, ceiling: i32, why: impl Into<Label>) -> Self {
         let cut = (ceiling - self.value).min(0);
         self.plus(why, cut)
     }

@@ -105,7 +105,10 @@ impl Compiler<'_> {
                         hint.names().iter().map(|name| &**name).find(|name| strsim::osa_distance(name, word) <= 2);
                     match hinted.or_else(|| nearest(word, words.chain(names.iter().map(|name| &**name)))) {
                         Some(near) => format!("`{word}` is not known. Did you mean `{near}`?"),
-                        None => format!("`{word}` is not known. Declare it, or set it in an earlier step."),
+                        None => {
+                            let cure = self.scope.cure.unwrap_or("Declare it, or set it in an earlier step.");
+                            format!("`{word}` is not known. {cure}")
+                        }
                     }
                 }
             }),

@@ -116,6 +116,20 @@ impl Formula {
         self.expr.each(&mut |expr| live.extend(if let Expr::Slot(slot) = *expr { Some(slot) } else { None }));
     }
 
+    /// The texts that it looks for in the list that `slot` holds.
+    pub fn sought_in(&self, slot: Slot) -> Vec<String> {
+        let mut sought = Vec::new();
+        self.expr.each(&mut |expr| {
+            if let Expr::Binary(Op::In, pair) = expr
+                && let [Expr::Const(Val::Text(text)), Expr::Slot(list)] = &**pair
+                && *list == slot
+            {
+                sought.push(text.to_string());
+            }
+        });
+        sought
+    }
+
     /// Whether it reads nothing but the first `count` fixed values, which are the parameters.
     pub fn reads_only(&self, count: usize) -> bool {
         let mut only = true;

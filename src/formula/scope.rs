@@ -42,6 +42,8 @@ pub struct Scope {
     pub has_face: bool,
     /// Each name that a step sets and that is no outcome field, with its place.
     pub notes: Vec<(&'static str, String)>,
+    /// What to do about a name that is not known, where that is not to declare it in a script.
+    pub cure: Option<&'static str>,
     /// The names that some formula has read.
     pub used: RefCell<BTreeSet<&'static str>>,
     fixed: usize,

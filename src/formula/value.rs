@@ -24,6 +24,10 @@ impl Val {
         Self::Number((number.into() + 0.0).to_bits().swap_bytes())
     }
 
+    pub fn text(text: &str) -> Self {
+        Self::Text(text.into())
+    }
+
     pub fn as_number(&self) -> Option<f64> {
         if let Self::Number(bits) = *self { Some(f64::from_bits(bits.swap_bytes())) } else { None }
     }

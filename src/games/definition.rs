@@ -3,13 +3,12 @@
 use std::any::Any;
 use std::sync::{Arc, LazyLock};
 
-use rustc_hash::FxHashSet;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value, json};
 use utoipa::ToSchema;
 
-use super::Side;
+use super::{Rulebook, Side};
 use crate::engine::{Column, Procedure, outcome_schema};
 use crate::input::schema::Schemas;
 use crate::input::{Findings, Layout, Shape};
@@ -19,6 +18,9 @@ use crate::words::pascal;
 pub trait Charts: DeserializeOwned + ToSchema + Send + Sync + 'static {
     /// Finds the faults that ranges cannot, such as a gap in a chart. `at` points to the parameters.
     fn check(&self, at: &str, findings: &mut Findings);
+
+    /// Takes the ruleset's special rules, before `check`.
+    fn adopt(&mut self, _rulebook: &mut Rulebook) {}
 }
 
 /// One resolution. `Self` is a checked request, which is all that the rules ever see.
@@ -35,6 +37,11 @@ pub trait Definition: Procedure + Sized + 'static {
     const HEADLINE: &[&str];
     const LAYOUTS: &[Layout] = &[];
 
+    /// Whether a ruleset with these charts has this resolution.
+    fn is_offered(_charts: &Self::Charts) -> bool {
+        true
+    }
+
     /// An input that works.
     fn example() -> Value;
 
@@ -45,16 +52,15 @@ pub trait Definition: Procedure + Sized + 'static {
 /// Some game's checked [`Charts`].
 pub type Parameters = Arc<dyn Any + Send + Sync>;
 
-type ReadParameters = dyn Fn(&Shape, Value, &str, &mut Findings) -> Option<Parameters> + Send + Sync;
+type ReadParameters = dyn Fn(&Shape, Value, &mut Rulebook, &str, &mut Findings) -> Option<Parameters> + Send + Sync;
 
 pub struct Game {
     pub id: &'static str,
     /// Part of each ruleset's digest. Raise it when the same input and dice give other facts.
     pub revision: u32,
     pub resolutions: Vec<Arc<Resolution>>,
-    /// The rows that the catalogue serves, each with a `name`.
-    pub special_rules: Vec<Value>,
-    special_names: FxHashSet<String>,
+    /// The special rules that each of its rulesets starts with.
+    pub rulebook: Rulebook,
     /// Each `result` of a die that means that it failed.
     pub failures: &'static [&'static str],
     pub parameters: Shape,
@@ -65,8 +71,9 @@ pub struct Game {
 
 impl Game {
     pub(super) fn new<C: Charts>(id: &'static str, revision: u32, resolutions: Vec<Resolution>) -> Self {
-        Self::with(id, id, revision, resolutions, Shape::of::<C>(&[]), |shape, value, at, findings| {
-            let charts: C = shape.read(&value, at, findings)?;
+        Self::with(id, id, revision, resolutions, Shape::of::<C>(&[]), |shape, value, rulebook, at, findings| {
+            let mut charts: C = shape.read(&value, at, findings)?;
+            charts.adopt(rulebook);
             charts.check(at, findings);
             findings.passed(Arc::new(charts) as Parameters)
         })
@@ -78,15 +85,14 @@ impl Game {
         revision: u32,
         resolutions: Vec<Resolution>,
         parameters: Shape,
-        read: impl Fn(&Shape, Value, &str, &mut Findings) -> Option<Parameters> + Send + Sync + 'static,
+        read: impl Fn(&Shape, Value, &mut Rulebook, &str, &mut Findings) -> Option<Parameters> + Send + Sync + 'static,
     ) -> Self {
         let resolutions = resolutions.into_iter().map(Arc::new).collect();
         Self {
             id,
             revision,
             resolutions,
-            special_rules: Vec::new(),
-            special_names: FxHashSet::default(),
+            rulebook: Rulebook::default(),
             failures: &[],
             parameters,
             title: pascal(title),
@@ -94,21 +100,22 @@ impl Game {
         }
     }
 
-    pub(super) fn with_special_rules(self, special_rules: Vec<Value>) -> Self {
-        let special_names = special_rules.iter().filter_map(|row| row["name"].as_str().map(String::from)).collect();
-        Self { special_rules, special_names, ..self }
+    pub(super) fn with_rules(self, rulebook: Rulebook) -> Self {
+        Self { rulebook, ..self }
     }
 
     pub(super) fn with_failures(self, failures: &'static [&'static str]) -> Self {
         Self { failures, ..self }
     }
 
-    pub fn is_special_rule(&self, name: &str) -> bool {
-        self.special_names.contains(name)
-    }
-
-    pub fn read_parameters(&self, value: Value, at: &str, findings: &mut Findings) -> Option<Parameters> {
-        (self.read)(&self.parameters, value, at, findings)
+    pub fn read_parameters(
+        &self,
+        value: Value,
+        rulebook: &mut Rulebook,
+        at: &str,
+        findings: &mut Findings,
+    ) -> Option<Parameters> {
+        (self.read)(&self.parameters, value, rulebook, at, findings)
     }
 
     /// A place for this game's schemas, under names that no other game has.
@@ -153,6 +160,7 @@ pub struct Resolution {
     pub examples: Vec<Example>,
     fields: Vec<&'static str>,
     layouts: &'static [Layout],
+    is_offered: fn(&Parameters) -> bool,
     schemas: Box<AddSchemas>,
     prepare: Box<Prepare>,
 }
@@ -171,7 +179,8 @@ impl Resolution {
         };
         let examples = vec![Example { input: D::example(), ..Example::default() }];
         let outline = Outline { summary: D::SUMMARY.into(), sides: D::SIDES.into(), headline: D::HEADLINE.into() };
-        Self { layouts: D::LAYOUTS, ..Self::new(D::NAME, outline, fields, examples, schemas, prepare) }
+        let is_offered = |parameters: &Parameters| parameters.downcast_ref().is_some_and(D::is_offered);
+        Self { layouts: D::LAYOUTS, is_offered, ..Self::new(D::NAME, outline, fields, examples, schemas, prepare) }
     }
 
     pub(super) fn new(
@@ -182,7 +191,20 @@ impl Resolution {
         schemas: impl Fn(&mut Schemas) -> (Value, Value) + Send + Sync + 'static,
         prepare: impl Fn(&Value, &Parameters, &mut Findings) -> Option<Prepared> + Send + Sync + 'static,
     ) -> Self {
-        Self { name, outline, examples, fields, layouts: &[], schemas: Box::new(schemas), prepare: Box::new(prepare) }
+        Self {
+            name,
+            outline,
+            examples,
+            fields,
+            layouts: &[],
+            is_offered: |_| true,
+            schemas: Box::new(schemas),
+            prepare: Box::new(prepare),
+        }
+    }
+
+    pub fn is_offered(&self, parameters: &Parameters) -> bool {
+        (self.is_offered)(parameters)
     }
 
     pub fn prepare(&self, input: &Value, parameters: &Parameters, findings: &mut Findings) -> Option<Prepared> {

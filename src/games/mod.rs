@@ -1,11 +1,14 @@
 //! A game is a table of resolutions, written in Rust or in a script. Its numbers and charts come from a ruleset.
 
+mod amount;
 mod basis;
 mod clash_of_armor;
 mod confrontation;
 mod conquest;
 mod definition;
 mod inches;
+mod points;
+mod rules;
 pub mod scripted;
 mod side;
 mod verdict;
@@ -13,10 +16,13 @@ mod warhammer;
 
 use std::sync::{Arc, LazyLock};
 
+use amount::Amount;
 pub use basis::Basis;
 use definition::{Charts, Definition};
 pub use definition::{Example, Game, Outline, Parameters, Resolution};
 use inches::{Inches, write_distance};
+use points::{ATTACKER_POINTS_LOST, POINTS_LOST, Points};
+pub use rules::Rulebook;
 use side::ATTACKER_AND_DEFENDER;
 pub use side::{Side, SideRole};
 pub use verdict::ALLOWED;

@@ -12,6 +12,8 @@ use crate::words::quote;
 pub(super) const MOST_FAULTS: usize = 20;
 const MOST_UNKNOWN_RULES: usize = 100;
 const MOST_SUGGESTIONS: usize = 10;
+/// The operations that one request's special rules may take. The largest real combats take about a hundredth of it.
+const MOST_RULE_WORK: usize = 1_000_000;
 
 #[derive(Clone, Debug, Serialize, ToSchema)]
 pub struct Fault {
@@ -67,6 +69,8 @@ pub struct Findings {
     /// Whether an unknown rule is a fault.
     pub strict: bool,
     unknown_rules: usize,
+    /// The operations that applying special rules has taken.
+    pub rule_work: usize,
     /// Canonical pointers, each with the place that the caller used.
     moves: BTreeMap<String, String>,
     /// Where the caller wrote an object as one line, which has no places inside it.
@@ -107,7 +111,7 @@ impl Findings {
     }
 
     /// Finding the `nearest` name is slow, so it is asked only for the first few.
-    pub fn unknown_rule(&mut self, at: &str, rule: &str, nearest: impl FnOnce() -> Option<&'static str>) {
+    pub fn unknown_rule<'n>(&mut self, at: &str, rule: &str, nearest: impl FnOnce() -> Option<&'n str>) {
         self.unknown_rules += 1;
         if self.unknown_rules > MOST_UNKNOWN_RULES {
             return self
@@ -119,6 +123,16 @@ impl Findings {
         };
         let detail = format!("The special rule {} is not known, so it has no effect. {cure}", quote(rule));
         if self.strict { self.fault(at, detail) } else { self.notice(NoticeCode::UnknownRule, detail) }
+    }
+
+    /// Counts work on special rules, and says whether more may be done.
+    pub fn spend_on_rules(&mut self, operations: usize) -> bool {
+        let was_within = self.rule_work <= MOST_RULE_WORK;
+        self.rule_work += operations;
+        if was_within && self.rule_work > MOST_RULE_WORK {
+            self.fault("/input", "These special rules are too much work to apply. List fewer, or simpler ones.");
+        }
+        self.rule_work <= MOST_RULE_WORK
     }
 
     /// `value`, if nothing was wrong.

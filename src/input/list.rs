@@ -5,7 +5,7 @@ pub fn split(line: &str) -> impl Iterator<Item = &str> {
     let mut depth = 0_usize;
     let outer = move |c: char| {
         depth = deeper(depth, c);
-        depth == 0 && matches!(c, ',' | ';' | '\n')
+        depth == 0 && matches!(c, ',' | ';' | '\n' | '、')
     };
     line.split(outer).map(str::trim).filter(|item| !matches!(*item, "" | "-" | "–"))
 }

@@ -22,4 +22,4 @@ pub use names::{find, fold, nearest, same, suggest};
 pub use reader::describe;
 pub use scalar::{flag, is_blank, measure, number};
 pub use shape::Shape;
-pub use text::decode;
+pub use text::{decode, plain};

@@ -1,10 +1,11 @@
 //! Names, however they are spelt.
 
+use super::plain;
 use crate::words::list;
 
 /// What is left of a name without case, spaces, punctuation and American spelling.
 pub fn fold(name: &str) -> String {
-    let folded: String = name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect();
+    let folded: String = plain(name).chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect();
     folded.replace("defense", "defence").replace("armor", "armour")
 }
 
@@ -27,8 +28,16 @@ pub fn find<T: Copy>(
 /// The known name that `name` is likeliest to be a slip for.
 pub fn nearest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let name: String = fold(name).chars().take(64).collect();
-    let scored = known.into_iter().map(|candidate| (strsim::jaro_winkler(&name, &fold(candidate)), candidate));
-    scored.filter(|&(score, _)| score >= 0.8).max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, candidate)| candidate)
+    let folded = known.into_iter().map(|candidate| (fold(candidate), candidate));
+    let scored = folded.map(|(folded, candidate)| (strsim::jaro_winkler(&name, &folded), folded, candidate));
+    let near = scored.filter(|(score, folded, _)| *score >= 0.8 && is_a_slip(&name, folded));
+    near.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(.., candidate)| candidate)
+}
+
+/// Whether one name is the other mistyped, cut short or run on. Two names that only share a word are neither.
+fn is_a_slip(name: &str, known: &str) -> bool {
+    let slips = if name.chars().next() == known.chars().next() { (known.len() / 5).max(2) } else { 1 };
+    strsim::osa_distance(name, known) <= slips || known.starts_with(name) || name.starts_with(known)
 }
 
 /// The cure for an unknown name: the nearest one, and all that there are.

@@ -7,7 +7,9 @@ use serde_json::{Map, Value};
 
 use super::findings::{MOST_FAULTS, Place};
 use super::shape::Property;
-use super::{Findings, Layout, Member, Shape, Spot, children, flag, fold, is_blank, measure, number, pointer, suggest};
+use super::{
+    Findings, Layout, Member, Shape, Spot, children, flag, fold, is_blank, measure, number, plain, pointer, suggest,
+};
 use crate::words::quote;
 
 /// A record wraps a free object in a few levels more, and must still parse when it comes back to be verified.
@@ -60,7 +62,7 @@ impl Reader<'_> {
             }
             (Shape::Object(_, Some(Layout { line: Some(line), .. })), Value::String(text)) => {
                 let read = match text.chars().count() {
-                    0..=LONGEST_LINE => (line.read)(text),
+                    0..=LONGEST_LINE => (line.read)(&plain(text)),
                     _ => Err(format!("A line has up to {LONGEST_LINE} characters. Shorten it, or send an object.")),
                 };
                 match read {

@@ -2,17 +2,26 @@
 
 use serde_json::Value;
 
-const INCH_MARKS: [&str; 8] = ["\"", "”", "″", "˝", "''", "inches", "inch", "in"];
+use super::plain;
+
+/// `′′` and `\u{30b}` are what [`plain`] makes of `″` and `˝`.
+const INCH_MARKS: [&str; 12] = ["\"", "”", "“", "″", "′′", "＂", "˝", "\u{30b}", "''", "inches", "inch", "in"];
 
 /// `null`, or the dash that a printed profile has for no value.
 pub fn is_blank(value: &Value) -> bool {
-    value.is_null() || value.as_str().is_some_and(|text| matches!(text.trim(), "-" | "–" | "—" | "−"))
+    value.is_null() || value.as_str().is_some_and(|text| matches!(plain(text).trim(), "-" | "–" | "—" | "−"))
 }
 
 pub fn number(value: &Value) -> Option<f64> {
     match value {
         Value::Number(number) => number.as_f64(),
-        Value::String(text) => text.trim().replace('−', "-").parse().ok().filter(|number: &f64| number.is_finite()),
+        Value::String(text) => {
+            let text = plain(text).trim().replace(['−', '–', '—'], "-");
+            // Before three digits, a comma may as well part thousands.
+            let has_decimal_comma = text.split_once(',').is_some_and(|(_, decimals)| matches!(decimals.len(), 1 | 2));
+            let text = if has_decimal_comma { text.replace(',', ".") } else { text };
+            text.parse().ok().filter(|number: &f64| number.is_finite())
+        }
         _ => None,
     }
 }
@@ -26,7 +35,7 @@ pub fn measure(value: &Value) -> Option<f64> {
 pub fn flag(value: &Value) -> Option<bool> {
     match value {
         Value::Bool(flag) => Some(*flag),
-        Value::String(text) => match text.trim().to_lowercase().as_str() {
+        Value::String(text) => match plain(text).trim().to_lowercase().as_str() {
             "true" | "yes" | "1" => Some(true),
             "false" | "no" | "0" => Some(false),
             _ => None,

@@ -80,6 +80,7 @@ impl Schemas {
     /// Turns each reference to a marked object into a choice between the object and its line.
     fn widen(&mut self, schema: &mut Value) {
         if let Some(line) = self.line(schema) {
+            self.admit_lines(schema);
             let object = schema.as_object_mut().and_then(|parts| parts.shift_remove("$ref"));
             schema["oneOf"] = json!([{"$ref": object}, line]);
         } else if let Some(choices) = schema.get_mut("oneOf").and_then(Value::as_array_mut) {

@@ -15,7 +15,12 @@ pub struct Bases(pub BTreeMap<String, Basis>);
 
 impl Bases {
     pub fn of(&self, name: &str, game: &Game) -> Option<Basis> {
-        self.0.get(name).or_else(|| self.0.get("special_rules").filter(|_| game.is_special_rule(name))).copied()
+        self.0
+            .get(name)
+            .or_else(|| {
+                self.0.get("special_rules").filter(|_| game.rulebook.get(name).is_some_and(|row| row.name == name))
+            })
+            .copied()
     }
 
     /// What a caller should know of an answer that relied on these rules and charts.

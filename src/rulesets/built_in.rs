@@ -1,17 +1,26 @@
 //! The rulesets that are compiled into the binary.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
+use super::document::Document;
 use super::{Ruleset, chain};
+use crate::input::Findings;
 
 macro_rules! documents {
-    ($folder:literal: $($id:literal)*) => {
-        &[$(($id, include_str!(concat!("../../rulesets/", $folder, $id, ".toml")))),*]
+    ($folder:literal: $($id:literal $([$($part:literal)*])?)*) => {
+        &[$(($id, concat!(
+            include_str!(concat!("../../rulesets/", $folder, $id, ".toml")),
+            $($(include_str!(concat!("../../rulesets/", $id, "/", $part, ".toml")),)*)?
+        ))),*]
     };
 }
 
+/// A ruleset with many special rules keeps them in a folder, whose files are read as the end of its own.
 const GAMES: &[(&str, &str)] = documents!("":
-    "conquest-1" "conquest-2025" "conquest-2026" "warhammer-8" "old-world" "confrontation-3" "clash-of-armor"
+    "conquest-1" "conquest-2025" "conquest-2026"
+    "warhammer-8" ["rules" "equipment"]
+    "old-world" ["core" "equipment" "war-machines" "order" "chaos" "undead" "destruction" "army-equipment"]
+    "confrontation-3" "clash-of-armor"
 );
 const CHARGES: &[(&str, &str)] = documents!("charges/":
     "wards-approach" "musket-morale-charge" "hoplite-epidromos" "skirmish-card-charge" "kriegsspiel-1824"
@@ -36,7 +45,17 @@ pub fn text(id: &str) -> Option<&'static str> {
     documents().find(|(name, _)| *name == id).map(|&(_, text)| text)
 }
 
-/// With no cache.
+/// The ruleset of a built-in text that extends no other. It is compiled once, as its rows may be many.
+pub(super) fn compiled(id: &str, text: &str) -> Option<&'static Ruleset> {
+    static COMPILED: [OnceLock<Option<Ruleset>>; GAMES.len()] = [const { OnceLock::new() }; GAMES.len()];
+    let compile = || {
+        let document = Document::parse(id, text).ok().filter(|document| document.extends.is_none())?;
+        Ruleset::resolve(document, None, &mut Findings::default())
+    };
+    COMPILED[GAMES.iter().position(|&own| own == (id, text))?].get_or_init(compile).as_ref()
+}
+
+/// Without asking Redis or a source.
 pub fn ruleset(id: &str) -> Option<Ruleset> {
     let ruleset = chain::read(id, |id| Ok(text(id).map(String::from)));
     ruleset.unwrap_or_else(|mistakes| panic!("a built-in ruleset is not valid: {mistakes}"))

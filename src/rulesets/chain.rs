@@ -11,11 +11,13 @@ pub struct Chain {
     /// Each with its text. Each extends the next.
     documents: Vec<(Document, String)>,
     wanted: Option<String>,
+    /// What the last document extends, where that is compiled already.
+    root: Option<&'static Ruleset>,
 }
 
 impl Chain {
     pub fn new(id: &str) -> Self {
-        Self { documents: Vec::new(), wanted: Some(id.into()) }
+        Self { documents: Vec::new(), wanted: Some(id.into()), root: None }
     }
 
     /// The id to fetch next.
@@ -31,6 +33,10 @@ impl Chain {
             None if self.documents.is_empty() => return Ok(()),
             None => return Err(self.bad_link(&id, "does not exist. Add it, or change `extends`.")),
         };
+        self.root = built_in::compiled(&id, &text);
+        if self.root.is_some() {
+            return Ok(());
+        }
         let document = Document::parse(&id, &text)?;
         self.wanted.clone_from(&document.extends);
         self.documents.push((document, text));
@@ -53,7 +59,7 @@ impl Chain {
 
     /// `None` if the document asked for does not exist.
     pub fn resolve(self) -> Result<Option<Ruleset>, Mistakes> {
-        let (mut ruleset, mut texts) = (None, Vec::new());
+        let (mut ruleset, mut texts) = (self.root.cloned(), Vec::new());
         for (document, text) in self.documents.into_iter().rev() {
             texts.push((document.id.clone(), text));
             let mut findings = Findings::default();

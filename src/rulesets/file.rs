@@ -51,11 +51,13 @@ impl File {
     pub fn load(&self) -> Result<Ruleset, Vec<String>> {
         let fetch = |id: &str| match (built_in::text(id), id == self.id) {
             (Some(own), false) => Ok(Some(own.into())),
-            (Some(own), true) if self.text(id)?.is_some_and(|text| text != own) => {
+            // A built-in ruleset's own file is the start of its text, and its folder holds the rest.
+            (Some(own), true) if self.text(id)?.is_some_and(|text| text.is_empty() || !own.starts_with(&text)) => {
                 Err("a built-in ruleset has its id, and a file never replaces one. Rename it, and change its `id`"
                     .into())
             }
-            _ => self.text(id),
+            (Some(own), true) => Ok(self.text(id)?.map(|_| own.into())),
+            (None, _) => self.text(id),
         };
         chain::read(&self.id, fetch)
             .map_err(|mistakes| mistakes.0.iter().map(|mistake| self.show(mistake)).collect::<Vec<_>>())?

@@ -10,10 +10,11 @@ use super::document::Document;
 use super::{Bases, Rules};
 use crate::answer::{Answer, Code, Problem, RulesetStamp};
 use crate::games::scripted::{Compiled, Script};
-use crate::games::{GAMES, Game, Resolution};
+use crate::games::{GAMES, Game, Resolution, Rulebook};
 use crate::input::{Findings, find, pointer, same, suggest};
 use crate::words::quote;
 
+#[derive(Clone)]
 pub struct Ruleset {
     pub stamp: RulesetStamp,
     pub title: String,
@@ -21,6 +22,8 @@ pub struct Ruleset {
     pub rules: Rules,
     /// The operator's files that it is made of, by id. A match keeps them, so that an edit cannot change its rules.
     pub documents: BTreeMap<String, String>,
+    /// Those of its game that these rules have.
+    resolutions: Vec<Arc<Resolution>>,
     /// `None` for a game that is written in Rust.
     script: Option<Scripted>,
 }
@@ -40,7 +43,8 @@ impl Ruleset {
         let (mut rules, script) = match (parent, &document.game) {
             (_, Some(game)) => {
                 let game = find_game(game, &at, findings)?;
-                (Rules::merge(game, &json!({}), Bases::default(), patch.into(), &parameters, findings)?, None)
+                let base = (&json!({}), &game.rulebook);
+                (Rules::merge(Arc::clone(&game), base, Bases::default(), patch.into(), &parameters, findings)?, None)
             }
             (Some(Self { script: None, stamp, .. }), _) if document.has_script() => {
                 let detail = format!(
@@ -65,9 +69,14 @@ impl Ruleset {
         }
         let mut covered =
             json!({"id": id, "title": title, "version": version, "game": game, "parameters": rules.written});
+        if let rows @ [_, ..] = &rules.rulebook.facts()[..] {
+            covered["rules"] = rows.into();
+        }
         covered.sort_all_objects();
         let stamp = RulesetStamp { id, version, digest: digest(&covered) };
-        Some(Self { stamp, title, extends, rules, documents: BTreeMap::new(), script })
+        let resolutions =
+            rules.game.resolutions.iter().filter(|one| one.is_offered(&rules.parameters)).cloned().collect();
+        Some(Self { stamp, title, extends, rules, resolutions, documents: BTreeMap::new(), script })
     }
 
     pub fn is_scripted(&self) -> bool {
@@ -75,7 +84,7 @@ impl Ruleset {
     }
 
     pub fn resolutions(&self) -> &[Arc<Resolution>] {
-        &self.rules.game.resolutions
+        &self.resolutions
     }
 
     pub fn resolution(&self, name: &str) -> Answer<&Arc<Resolution>> {
@@ -132,8 +141,14 @@ fn compile(
         let known: Vec<&str> = named.iter().map(|&(name, ..)| name).chain(parameters).collect();
         check_bases(&document.basis, &known, &pointer(&at, "basis"), findings);
     }
-    let mut rules =
-        Rules::merge(Arc::new(game), &base, bases, patch.clone().into(), &pointer(&at, "parameters"), findings)?;
+    let mut rules = Rules::merge(
+        Arc::new(game),
+        (&base, &Rulebook::default()),
+        bases,
+        patch.clone().into(),
+        &pointer(&at, "parameters"),
+        findings,
+    )?;
     // A step or a refusal that this file writes does not keep the basis of one that it replaces.
     let bases = &mut Arc::make_mut(&mut rules.bases).0;
     for &(name, basis, _) in named.iter().filter(|(.., own)| *own) {

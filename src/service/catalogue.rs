@@ -44,6 +44,10 @@ pub struct RulesetDescription {
     /// Each has a `name` and a `status`: `applied`, `no_effect` or `not_applied`.
     #[schema(value_type = Vec<Object>)]
     special_rules: Vec<Value>,
+    /// What an effect in `parameters.rules` can read of the `situation` and of a `unit`, and its `changes`.
+    #[schema(value_type = Option<Object>)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    rule_terms: Option<Value>,
     /// Each `result` of a die that means that it failed.
     failures: Vec<&'static str>,
     resolutions: BTreeMap<String, ResolutionDescription>,
@@ -91,27 +95,32 @@ impl Service {
 impl RulesetDescription {
     pub fn of(found: &Found) -> Self {
         let Ruleset { stamp, title, extends, rules, .. } = &*found.ruleset;
-        let resolutions = rules.game.resolutions.iter().map(|resolution| {
+        let resolutions = found.ruleset.resolutions().iter().map(|resolution| {
             let (input_schema, outcome_schema) = resolution.standalone_schemas();
             let (outline, example) = (resolution.outline.clone(), resolution.example());
             (resolution.name.to_owned(), ResolutionDescription { outline, input_schema, outcome_schema, example })
         });
-        let with_basis = |row: &Value| {
-            let mut row = row.clone();
-            let applied = row["name"].as_str().filter(|_| row["status"] == "applied");
-            if let Some(basis) = applied.and_then(|name| rules.bases.of(name, &rules.game)) {
+        let with_basis = |mut row: Value| {
+            let basis =
+                [row["name"].as_str(), Some("special_rules")].into_iter().find_map(|name| rules.bases.0.get(name?));
+            if let Some(basis) = basis.filter(|_| row["status"] == "applied" && row["basis"].is_null()) {
                 row["basis"] = json!(basis);
             }
             row
         };
+        let mut parameters = Value::clone(&rules.written);
+        if rules.rulebook.has_rules() {
+            parameters["rules"] = rules.rulebook.sources().into();
+        }
         Self {
             stamp: stamp.clone(),
             title: title.clone(),
             game: rules.game.id,
             extends: extends.clone(),
-            parameters: Value::clone(&rules.written),
+            parameters,
             basis: Bases::clone(&rules.bases),
-            special_rules: rules.game.special_rules.iter().map(with_basis).collect(),
+            special_rules: rules.rulebook.catalogue().into_iter().map(with_basis).collect(),
+            rule_terms: rules.rulebook.terms(),
             failures: rules.game.failures.into(),
             resolutions: resolutions.collect(),
             notices: found.notice().into_iter().collect(),

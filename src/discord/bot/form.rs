@@ -57,9 +57,10 @@ impl Form {
 
     /// Their names, with those that have an effect first.
     pub fn special_rules(&self) -> Vec<&str> {
-        let mut rules: Vec<&Value> = self.ruleset.rules.game.special_rules.iter().collect();
-        rules.sort_by_key(|rule| rule["status"] != "applied");
-        rules.into_iter().filter_map(|rule| rule["name"].as_str()).collect()
+        let book = &self.ruleset.rules.rulebook;
+        let mut rows: Vec<_> = book.rows().collect();
+        rows.sort_by_key(|row| !(row.is_applied() && book.uses(row)));
+        rows.into_iter().map(|row| row.name.as_str()).collect()
     }
 
     pub fn input(&self, interaction: &Interaction) -> Answer<Map<String, Value>> {

@@ -103,7 +103,7 @@ fn step(entry: &Entry, detail: Detail) -> String {
         return text;
     }
     let side = escape(&capital(&spaced(entry.side)), LONGEST_NAME);
-    let mut causes: Vec<&str> = entry.dice.iter().filter_map(|die| die.because).collect();
+    let mut causes: Vec<&str> = entry.dice.iter().filter_map(|die| die.because.as_deref()).collect();
     let rerolls = causes.len() as i32;
     causes.sort_unstable();
     causes.dedup();

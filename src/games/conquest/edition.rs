@@ -3,7 +3,7 @@
 use serde::Deserialize;
 use utoipa::ToSchema;
 
-use crate::games::Charts;
+use crate::games::{Charts, Rulebook};
 use crate::input::Findings;
 
 #[derive(Deserialize, ToSchema)]
@@ -47,6 +47,8 @@ pub struct Edition {
     pub spell: SpellRules,
     pub supremacy: SupremacyRules,
     pub reinforcements: ReinforcementRules,
+    #[serde(skip)]
+    pub rulebook: Rulebook,
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -169,6 +171,10 @@ pub enum LethalDemise {
 }
 
 impl Charts for Edition {
+    fn adopt(&mut self, rulebook: &mut Rulebook) {
+        self.rulebook = rulebook.clone();
+    }
+
     fn check(&self, at: &str, findings: &mut Findings) {
         let charts = [
             ("size_bonus", self.size_bonus.is_sorted_by(|a, b| a.stands < b.stands)),

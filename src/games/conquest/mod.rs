@@ -11,6 +11,6 @@ use super::Game;
 
 pub fn game() -> Game {
     Game::new::<edition::Edition>("conquest", 1, procedures::all())
-        .with_special_rules(regiment::catalogue())
+        .with_rules(regiment::RULEBOOK.clone())
         .with_failures(&["miss", "fail", "wound", "two_wounds", "waits"])
 }

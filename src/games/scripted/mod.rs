@@ -101,7 +101,7 @@ impl Script {
             }
         }
         let shape = Shape::from_schema(&parameters.schema(&Kind::Name(uses.declared.into_iter().collect())));
-        let read = move |shape: &Shape, value: Value, at: &str, findings: &mut Findings| {
+        let read = move |shape: &Shape, value: Value, _: &mut super::Rulebook, at: &str, findings: &mut Findings| {
             let values = parameters.values(&shape.canonical(&value, at, findings)?);
             uses.look_ups.iter().for_each(|look_up| look_up.check(&values, at, findings));
             findings.passed(Arc::new(values) as super::Parameters)

@@ -1,4 +1,4 @@
-//! Warhammer. What differs between 8th edition and The Old World is in [`edition::Edition`].
+//! Warhammer. What differs between 8th edition and The Old World is in [`edition::Edition`], and in their rules' rows.
 //!
 //! Imports run one way: `procedures`, `combat`, `unit`, `edition`, `terms`.
 
@@ -8,10 +8,11 @@ mod procedures;
 mod terms;
 mod unit;
 
-use super::Game;
+use super::{Game, Rulebook};
 
 pub fn game() -> Game {
-    Game::new::<edition::Edition>("warhammer", 1, procedures::all())
-        .with_special_rules(terms::rule_table::catalogue())
-        .with_failures(&["miss", "fail", "unsaved", "lost", "falls_short", "breaks"])
+    let rows = toml::from_str(include_str!("rules.toml")).expect("the game's own rules are TOML");
+    Game::new::<edition::Edition>("warhammer", 2, procedures::all())
+        .with_rules(Rulebook::of_game(terms::vocabulary(), [], &rows))
+        .with_failures(&["miss", "fail", "unsaved", "lost", "falls_short", "breaks", "misfire", "miscast"])
 }

@@ -3,6 +3,7 @@
 use crate::engine::{Dice, Entry, Field, Flow, Log, Procedure, Reading, Step, d};
 use crate::games::clash_of_armor::charts::{AssaultColumn, AssaultResult, AssaultValues, Charts};
 use crate::games::clash_of_armor::input::{ATTACKERS_AFTER, DEFENDERS_AFTER, Stand, StandType, target_of};
+use crate::games::{ATTACKER_POINTS_LOST, POINTS_LOST, Points};
 use crate::words::{count, list, nth, spaced};
 
 pub const COLUMNS: Field<Vec<String>> =
@@ -24,7 +25,9 @@ pub struct CloseAssault {
 }
 
 struct Attack {
-    stands: i32,
+    stands: i16,
+    /// Of its attackers, and of its defender.
+    points: [Points; 2],
     column: AssaultColumn,
     /// For the trail: who fights, and how their values give the odds.
     description: String,
@@ -32,15 +35,15 @@ struct Attack {
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 struct Losses {
-    attacker_hits: i32,
-    defender_hits: i32,
-    attackers_routed: i32,
-    defenders_routed: i32,
+    attacker_hits: i16,
+    defender_hits: i16,
+    attackers_routed: i16,
+    defenders_routed: i16,
 }
 
 impl Losses {
     /// A result falls on every stand of its side: `attackers` of them, or the one defender.
-    fn plus(mut self, result: AssaultResult, attackers: i32) -> Self {
+    fn plus(mut self, result: AssaultResult, attackers: i16) -> Self {
         match result {
             AssaultResult::DefenderRouts => self.defenders_routed += 1,
             AssaultResult::DefenderTwoHits => self.defender_hits += 2,
@@ -75,7 +78,9 @@ impl CloseAssault {
                 list(names),
                 odds(column)
             );
-            Attack { stands: values.len() as i32, column: column.clone(), description }
+            let own = attackers.iter().enumerate().filter(|&(i, _)| target_of(i, defending.len()) == index);
+            let points = [own.filter_map(|(_, stand)| stand.points).sum(), defenders[index].points.unwrap_or_default()];
+            Attack { stands: values.len() as i16, points, column: column.clone(), description }
         });
         Self { attacks: attacks.collect(), attackers: attackers.to_vec(), defenders: defenders.to_vec() }
     }
@@ -128,13 +133,17 @@ impl Procedure for CloseAssault {
             if fighting.any(|stand| stand.combat_value.is_none()) {
                 dice.relies_on("assault_values");
             }
-            Ok(Losses::default())
+            Ok((Losses::default(), [Points::default(); 2]))
         });
         for attack in &self.attacks {
-            flow = flow.step(|losses, dice| {
+            flow = flow.step(|&(losses, mut points), dice| {
                 let result = attack.roll(dice)?;
                 dice.log(&results, || result);
-                Ok(losses.plus(result, attack.stands))
+                let routs = [AssaultResult::AttackerRouts, AssaultResult::DefenderRouts];
+                if let Some(side) = routs.iter().position(|&rout| rout == result) {
+                    points[side] = [points[side], attack.points[side]].into_iter().sum();
+                }
+                Ok((losses.plus(result, attack.stands), points))
             });
         }
         let losses_in = |attack: usize| {
@@ -143,22 +152,26 @@ impl Procedure for CloseAssault {
         // A routed stand leaves play.
         let attacker_after = |(index, stand): (_, &Stand)| {
             let losses = losses_in(target_of(index, self.defenders.len()));
-            (losses.attackers_routed == 0).then(|| stand.with_added_hits(losses.attacker_hits))
+            (losses.attackers_routed == 0).then(|| stand.with_added_hits(losses.attacker_hits.into()))
         };
         let defender_after = |(index, stand): (_, &Stand)| {
             let losses = losses_in(index);
-            (losses.defenders_routed == 0).then(|| stand.with_added_hits(losses.defender_hits))
+            (losses.defenders_routed == 0).then(|| stand.with_added_hits(losses.defender_hits.into()))
         };
-        flow.show(COLUMNS, |_| self.attacks.iter().map(|attack| odds(&attack.column)).collect::<Vec<_>>())
+        let has_points = |stands: &[Stand]| stands.iter().any(|stand| stand.points.is_some());
+        flow.report(POINTS_LOST, |(_, points)| has_points(&self.defenders).then_some(points[1]))
+            .report(ATTACKER_POINTS_LOST, |(_, points)| has_points(&self.attackers).then_some(points[0]))
+            .map(|&(losses, _)| losses)
+            .show(COLUMNS, |_| self.attacks.iter().map(|attack| odds(&attack.column)).collect::<Vec<_>>())
             .show(RESULTS, |_| results.entries().clone())
-            .report(ATTACKER_HITS, |losses| losses.attacker_hits)
-            .report(DEFENDER_HITS, |losses| losses.defender_hits)
-            .report(ATTACKERS_ROUTED, |losses| losses.attackers_routed)
-            .report(DEFENDERS_ROUTED, |losses| losses.defenders_routed)
+            .report(ATTACKER_HITS, |losses| i32::from(losses.attacker_hits))
+            .report(DEFENDER_HITS, |losses| i32::from(losses.defender_hits))
+            .report(ATTACKERS_ROUTED, |losses| i32::from(losses.attackers_routed))
+            .report(DEFENDERS_ROUTED, |losses| i32::from(losses.defenders_routed))
             .show(ATTACKERS_AFTER, |_| self.attackers.iter().enumerate().filter_map(attacker_after).collect::<Vec<_>>())
             .show(DEFENDERS_AFTER, |_| self.defenders.iter().enumerate().filter_map(defender_after).collect::<Vec<_>>())
             .summarise(|losses, _| {
-                let side = |hits, routed| format!("{}, {routed} routed", count(hits, "hit"));
+                let side = |hits: i16, routed| format!("{}, {routed} routed", count(i32::from(hits), "hit"));
                 let due = if losses.attackers_routed + losses.defenders_routed > 0 {
                     ". A rout calls for a morale check"
                 } else {

@@ -8,6 +8,7 @@ use super::penetration::{Armour, Penetration};
 use crate::engine::{Entry, Field, Flow, Procedure};
 use crate::games::clash_of_armor::charts::Charts;
 use crate::games::clash_of_armor::input::{ATTACKERS_AFTER, DEFENDERS_AFTER, Stand, target_of};
+use crate::games::{ATTACKER_POINTS_LOST, POINTS_LOST, Points};
 use crate::input::{Findings, pointer};
 use crate::words::{count, list, nth, spaced};
 
@@ -186,6 +187,11 @@ impl VehicleMelee {
         }
     }
 
+    fn points_lost(&self, melee: &Melee, side: usize) -> Option<Points> {
+        let is_gone = |stand: usize| melee.hits[side].get(stand) == Hits::REMOVED;
+        Points::total(self.sides[side].iter().enumerate().map(|(stand, one)| one.stand.points_lost(is_gone(stand))))
+    }
+
     fn after(&self, melee: &Melee, side: usize) -> Vec<Stand> {
         let after = |stand: usize| Stand { hits: melee.hits[side].get(stand), ..self.sides[side][stand].stand.clone() };
         self.in_play(melee, side).map(after).collect()
@@ -226,6 +232,8 @@ impl Procedure for VehicleMelee {
             .report(ROUNDS, |melee| melee.rounds)
             .report(ATTACKERS_LEFT, |melee| self.left(melee, 0))
             .report(DEFENDERS_LEFT, |melee| self.left(melee, 1))
+            .report(POINTS_LOST, |melee| self.points_lost(melee, 1))
+            .report(ATTACKER_POINTS_LOST, |melee| self.points_lost(melee, 0))
             .show(ATTACKERS_AFTER, |melee| self.after(melee, 0))
             .show(DEFENDERS_AFTER, |melee| self.after(melee, 1))
             .summarise(|melee, _| {

@@ -6,7 +6,7 @@ use utoipa::ToSchema;
 
 use super::element::MAX_HITS_OR_FATIGUE;
 use crate::engine::Field;
-use crate::games::Inches;
+use crate::games::{Inches, Points};
 
 pub const ATTACKERS_AFTER: Field<Vec<Stand>> =
     Field::<Stand>::list("attackers_after", "The attackers still in play, with their new hits.");
@@ -56,6 +56,10 @@ pub struct Stand {
     pub hits: i32,
     #[schema(default = false)]
     pub suppressed: bool,
+    /// What it costs, for `points_lost`.
+    #[schema(value_type = Option<f64>, minimum = 0, maximum = 100000)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub points: Option<Points>,
     /// The caller's own data. It comes back untouched.
     #[schema(value_type = Option<Object>)]
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -91,6 +95,11 @@ pub struct ArmourException {
 }
 
 impl Stand {
+    /// A stand loses all its points as it leaves play, and none until then.
+    pub fn points_lost(&self, is_gone: bool) -> Option<Points> {
+        Some(self.points?.share(is_gone.into(), 1))
+    }
+
     pub fn with_added_hits(&self, hits: i32) -> Self {
         Self { hits: (self.hits + hits).min(MAX_HITS_OR_FATIGUE), ..self.clone() }
     }

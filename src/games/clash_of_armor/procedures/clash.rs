@@ -12,7 +12,7 @@ use crate::games::clash_of_armor::combat::close_assault::{self};
 use crate::games::clash_of_armor::combat::vehicle_melee::{self};
 use crate::games::clash_of_armor::combat::{CloseAssault, VehicleMelee};
 use crate::games::clash_of_armor::input::{ATTACKERS_AFTER, DEFENDERS_AFTER, Stand};
-use crate::games::{Definition, Side};
+use crate::games::{ATTACKER_POINTS_LOST, Definition, POINTS_LOST, Side};
 use crate::input::{Findings, NoticeCode};
 
 #[derive(Deserialize, Serialize, ToSchema)]
@@ -55,6 +55,8 @@ impl Definition for Clash {
         vehicle_melee::ROUNDS.column,
         vehicle_melee::ATTACKERS_LEFT.column,
         vehicle_melee::DEFENDERS_LEFT.column,
+        POINTS_LOST.column,
+        ATTACKER_POINTS_LOST.column,
         ATTACKERS_AFTER.column,
         DEFENDERS_AFTER.column,
     ];

@@ -6,6 +6,7 @@ use super::attack::{Attack, AttackRecord, AttackState};
 use super::combatant::{CombatSide, Combatant};
 use super::state::{CombatState, FighterState, LONE, Losses};
 use crate::engine::{Dice, Entry, Flow, Log, Step};
+use crate::games::Points;
 use crate::games::confrontation::charts::Charts;
 use crate::words::{count, list};
 
@@ -21,7 +22,7 @@ impl Combat {
         first: CombatSide,
         flow: Flow<'r, 'a, ()>,
         log: &Log<AttackRecord>,
-    ) -> Flow<'r, 'a, [Losses; 2]> {
+    ) -> Flow<'r, 'a, ([Losses; 2], [Option<Points>; 2])> {
         let exchange = |flow: Flow<'r, 'a, CombatState>| {
             let mut flow = flow.step(|state, dice| self.open_exchange(*state, first, dice));
             for side in [first, first.other()] {
@@ -88,19 +89,27 @@ impl Combat {
                 state.strike(striker, target, spent, wound);
             }
             if state.is_done_with(enemy, striker == LONE) {
-                state.retire(enemy, self.combatants[enemy].fighter.wound);
+                // The totals cannot say whose wound it was, which its points need.
+                match &self.combatants[enemy].fighter {
+                    fighter if fighter.points.is_some() => state.rest(enemy),
+                    fighter => state.retire(enemy, fighter.wound),
+                }
             }
             state
         })
     }
 
-    fn losses(&self, mut state: CombatState) -> [Losses; 2] {
+    fn losses(&self, mut state: CombatState) -> ([Losses; 2], [Option<Points>; 2]) {
+        let points = CombatSide::BOTH.map(|side| {
+            let own = self.combatants.iter().enumerate().filter(|(_, one)| one.side == side);
+            Points::total(own.map(|(place, one)| one.fighter.points_lost(state.wound(place))))
+        });
         for (enemy, one) in self.combatants.iter().enumerate().skip(1) {
             state.retire(enemy, one.fighter.wound);
         }
         let lone = &self.combatants[LONE];
         let mut losses = [state.retired; 2];
         losses[lone.side as usize] = Losses::default().and(lone.fighter.wound, state.wound(LONE));
-        losses
+        (losses, points)
     }
 }

@@ -103,6 +103,12 @@ impl CombatState {
         !self.is_active(LONE) || !self.is_active(enemy) || (dice_run_out && self.attack_dice(enemy) == 0)
     }
 
+    /// Takes `enemy` out of the fight, but keeps its wound apart from the totals.
+    pub fn rest(&mut self, enemy: usize) {
+        self.set(enemy, FighterState { wound: self.wound(enemy), attack: 0, defence: 0 });
+        self.active &= !(1 << enemy);
+    }
+
     /// Moves `enemy`, which began with the wound `before`, into the totals. Calling it again changes nothing.
     pub fn retire(&mut self, enemy: usize, before: Wound) {
         self.retired = self.retired.and(before, self.wound(enemy));

@@ -8,6 +8,7 @@ use super::action::Action;
 use super::centimetres::Centimetres;
 use super::wound::Wound;
 use crate::engine::Field;
+use crate::games::Points;
 use crate::words::nth;
 
 pub const FIGHTER_AFTER: Field<Fighter> = Field::object("fighter_after", "The fighter as it now stands.");
@@ -81,6 +82,10 @@ pub struct Fighter {
     pub this_round: ThisRound,
     #[serde(default, skip_serializing_if = "is_default")]
     pub tactics: Tactics,
+    /// What it costs, for `points_lost`.
+    #[schema(value_type = Option<f64>, minimum = 0, maximum = 100000)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub points: Option<Points>,
     /// The caller's own data. It comes back untouched.
     #[schema(value_type = Option<Object>)]
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -203,6 +208,11 @@ impl Fighter {
     pub fn with_wound(&self, wound: Wound) -> Self {
         let enemies_in_contact = if wound == Wound::Killed { 0 } else { self.enemies_in_contact };
         Self { wound, enemies_in_contact, ..self.clone() }
+    }
+
+    /// What it loses of its points on coming to have `wound`: a quarter for each step from unhurt to killed.
+    pub fn points_lost(&self, wound: Wound) -> Option<Points> {
+        Some(self.points?.share((wound.steps() - self.wound.steps()).max(0), Wound::Killed.steps()))
     }
 
     pub fn in_new_round(&self) -> Self {

@@ -36,6 +36,11 @@ impl Wound {
         }
     }
 
+    /// How far it is along the way to being killed.
+    pub fn steps(self) -> i32 {
+        (self as i32 - Self::Stunned as i32).max(0)
+    }
+
     /// A worse wound replaces this one, and any other raises it a step. Being stunned raises nothing.
     pub fn and(self, new: Self) -> Self {
         match self {

@@ -13,7 +13,7 @@ use crate::games::confrontation::combat::{
 };
 use crate::games::confrontation::fighter::{FIGHTER_LAYOUT, Fighter, Wound};
 use crate::games::verdict::ALLOWED;
-use crate::games::{Definition, Side};
+use crate::games::{ATTACKER_POINTS_LOST, Definition, POINTS_LOST, Side};
 use crate::input::{Findings, Layout, NoticeCode};
 use crate::words::nth;
 
@@ -83,6 +83,8 @@ impl Definition for Clash {
         WOUND[1].column,
         WOUNDED[1].column,
         KILLED[1].column,
+        POINTS_LOST.column,
+        ATTACKER_POINTS_LOST.column,
         ATTACKS.column,
         AFTER[0].column,
         AFTER[1].column,
@@ -174,11 +176,14 @@ impl Procedure for Clash {
             .call(
                 |&first| first,
                 |first, flow| match *first {
-                    Some(first) => self.combat.fight(first, flow, &log).map(|&losses| Some(losses)),
+                    Some(first) => self.combat.fight(first, flow, &log).map(|&fought| Some(fought)),
                     None => flow.map(|()| None),
                 },
-                |_, &losses| losses,
+                |_, &fought| fought,
             )
+            .report(POINTS_LOST, |fought| fought.and_then(|(_, points)| points[1]))
+            .report(ATTACKER_POINTS_LOST, |fought| fought.and_then(|(_, points)| points[0]))
+            .map(|fought| fought.map(|(losses, _)| losses))
             .report(RESULT, |losses| losses.map(|losses| self.result(&losses)));
         for side in 0..2 {
             flow = flow

@@ -12,7 +12,7 @@ use crate::games::confrontation::combat::{Characteristic, DamageResult, DamageRo
 use crate::games::confrontation::fighter::{FIGHTER_LAYOUT, Fighter, Wound};
 use crate::games::confrontation::wound_chart::Location;
 use crate::games::verdict::ALLOWED;
-use crate::games::{ATTACKER_AND_DEFENDER, Definition, Side};
+use crate::games::{ATTACKER_AND_DEFENDER, Definition, POINTS_LOST, Side};
 use crate::input::{Findings, Layout};
 
 const LOCATION: Field<Location> = Field::scalar("location", "Where it lands, unless a double 6 kills.").optional();
@@ -53,6 +53,7 @@ impl Definition for Damage {
         WOUND.column,
         DEFENDER_WOUND.column,
         KILLED.column,
+        POINTS_LOST.column,
         DEFENDER_AFTER.column,
     ];
     const SIDES: &[Side] = ATTACKER_AND_DEFENDER;
@@ -99,6 +100,7 @@ impl Procedure for Damage {
             .report(WOUND, |rolled| rolled.wound)
             .report(DEFENDER_WOUND, now)
             .report(KILLED, |rolled| now(rolled) == Wound::Killed)
+            .report(POINTS_LOST, |rolled| self.defender.points_lost(now(rolled)))
             .show(DEFENDER_AFTER, |rolled| self.defender.with_wound(now(rolled)))
             .summarise(|rolled, _| self.verdict.summary(|| format!("{target}: {}", now(rolled).words())));
     }

@@ -10,6 +10,7 @@ use super::hits_back::HitsBack;
 use super::matchup::SIDES;
 use super::refusal::{AttackRefusal, VERDICT};
 use crate::engine::{Column, Entry, Field, Flow, Outcome, columns};
+use crate::games::ATTACKER_POINTS_LOST;
 use crate::games::conquest::regiment::{ATTACKER_AFTER, Checked, Regiment, Rule};
 use crate::games::verdict::{judge, refusal};
 use crate::words::count;
@@ -21,8 +22,9 @@ const OTHER_TARGETS: Field<Vec<Value>> =
 const COMBINED_WOUNDS: Field<i32> =
     Field::scalar("combined_wounds", "With `other_targets`: `total_wounds` over all targets.").optional();
 
-pub const ONE_TARGET: [Column; 13] = columns(&[&VERDICT, &ATTACK, &[ATTACKER_AFTER.column]]);
-pub const SEVERAL_TARGETS: [Column; 15] = columns(&[&ONE_TARGET, &[OTHER_TARGETS.column, COMBINED_WOUNDS.column]]);
+pub const ONE_TARGET: [Column; 15] =
+    columns(&[&VERDICT, &ATTACK, &[ATTACKER_POINTS_LOST.column, ATTACKER_AFTER.column]]);
+pub const SEVERAL_TARGETS: [Column; 17] = columns(&[&ONE_TARGET, &[OTHER_TARGETS.column, COMBINED_WOUNDS.column]]);
 
 pub struct AttackAction {
     pub attacker: Checked,
@@ -43,8 +45,9 @@ impl AttackAction {
             let flow = self.attacks[0].skip(flow).show(ATTACKER_AFTER, |()| self.attacker.profile.clone());
             return flow.summarise(|(), _| refusal(&self.refusals));
         }
-        // Hits back change only `attacker_after`, which has no odds, so the solver skips them.
-        let hits_back = self.hits_back.as_ref().filter(|_| flow.is_rolling());
+        // Hits back change only `attacker_after` and the attacker's points, so the solver can mostly skip them.
+        let has_points = self.attacker.profile.points.is_some() && flow.wants(ATTACKER_POINTS_LOST);
+        let hits_back = self.hits_back.as_ref().filter(|_| flow.is_rolling() || has_points);
         let several = self.attacks.len() > 1;
         let heading = |index: usize| {
             if several { format!("Target {} of {}. ", index + 1, self.attacks.len()) } else { String::new() }
@@ -68,7 +71,9 @@ impl AttackAction {
             Some(hits_back) => hits_back.roll(flow.map(|sum| sum.hits_back)),
             None => flow.map(|_| 0),
         };
-        flow.show(ATTACKER_AFTER, |&wounds| self.attacker_after(wounds).with_blessed_spent(blessed))
+        let points = |&wounds: &i32| self.attacker.points_lost(wounds, hits_back?.strength.after(wounds).destroyed);
+        flow.report(ATTACKER_POINTS_LOST, points)
+            .show(ATTACKER_AFTER, |&wounds| self.attacker_after(wounds).with_blessed_spent(blessed))
             .summarise(|&wounds, outcome| self.summary(wounds, outcome));
     }
 

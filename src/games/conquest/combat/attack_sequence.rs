@@ -13,7 +13,7 @@ use crate::words::count;
 
 const STRIKES: Field<i32> = Field::scalar("strikes", "Dice rolled to hit.");
 
-pub const ATTACK: [Column; 10] = columns(&[&[STRIKES.column], &DAMAGE, &[DEFENDER_AFTER.column]]);
+pub const ATTACK: [Column; 11] = columns(&[&[STRIKES.column], &DAMAGE, &[DEFENDER_AFTER.column]]);
 
 pub struct AttackSequence {
     pub damage: Damage,

@@ -3,7 +3,7 @@
 use crate::engine::{Dice, Die, Entry, Reading, Reroll, Step, Target, d};
 use crate::games::Inches;
 use crate::games::conquest::edition::Edition;
-use crate::games::conquest::regiment::{Action, Checked, Regiment, Rule, SpecialRules};
+use crate::games::conquest::regiment::{Action, Checked, Occasion, Regiment, Rule, SpecialRules, Stat};
 use crate::input::Findings;
 
 pub struct ChargeRoll {
@@ -27,10 +27,13 @@ impl ChargeRoll {
         edition: &Edition,
         findings: &mut Findings,
     ) -> Option<Self> {
+        let charger = &charger.on(Occasion::alone(Action::Charge), edition, findings);
+        let march =
+            charger.characteristic(Stat::March, "March", findings.need(charger.profile.march, &charger.at, "march")?);
         let (rules, broken) = (charger.rules.acting_in(Action::Charge), charger.is_broken());
         // A die is whole, so it covers a fraction exactly when it covers the next whole inch.
         let target = Target::at_least("whole inches to cover", distance.0.ceil() as i32)
-            .plus("March", -findings.need(charger.profile.march, &charger.at, "march")?)
+            .less(&march)
             .plus("broken", if broken { -edition.broken_charge_modifier } else { 0 });
         let fixed = match &rules {
             rules if rules.has(Rule::Juggernaut) => Some(("Juggernaut", 5)),

@@ -7,6 +7,7 @@ use super::matchup::Matchup;
 use super::morale::{MORALE_WOUNDS, Morale, Threat};
 use super::to_hit::Hits;
 use crate::engine::{Column, Entry, Field, Flow, Outcome};
+use crate::games::POINTS_LOST;
 use crate::games::conquest::regiment::{Action, Checked, Regiment, Rule, Strength};
 use crate::input::{Findings, NoticeCode};
 use crate::words::{count, list};
@@ -17,7 +18,7 @@ pub const TOTAL_WOUNDS: Field<i32> =
     Field::scalar("total_wounds", "Wounds from failed saves and from morale together.");
 pub const WOUNDS_REMOVED: Field<i32> = Field::scalar("wounds_removed", "`total_wounds`, up to what the regiment had.");
 
-pub const DAMAGE: [Column; 8] = [
+pub const DAMAGE: [Column; 9] = [
     HITS.column,
     WOUNDS.column,
     MORALE_WOUNDS.column,
@@ -26,6 +27,7 @@ pub const DAMAGE: [Column; 8] = [
     STANDS_LOST.column,
     BROKEN.column,
     DESTROYED.column,
+    POINTS_LOST.column,
 ];
 
 pub struct Damage {
@@ -52,7 +54,7 @@ impl Damage {
         } else {
             None
         };
-        let blessed = [matchup.attacker, defender].iter().any(|side| side.rules.has(Rule::Blessed));
+        let blessed = [&matchup.attacker, defender].iter().any(|side| side.rules.has(Rule::Blessed));
         if blessed
             && edition.blessed_only_in_clash_and_impact
             && [Action::Volley, Action::Spell, Action::Duel].contains(&matchup.action)
@@ -61,7 +63,7 @@ impl Damage {
         }
         let hits_back_rules = HitsBackRules::new(matchup);
         Some(Self {
-            defender: (*defender).clone(),
+            defender: Checked::clone(defender),
             strength: strength?,
             side,
             defence: defence?,
@@ -108,7 +110,9 @@ impl Damage {
             })
             .report(TOTAL_WOUNDS, |total| total.wounds)
             .report(WOUNDS_REMOVED, |total| total.wounds.min(strength.wounds_left()));
-        strength.report(flow, |total| total.wounds)
+        let points =
+            |total: &Inflicted| self.defender.points_lost(total.wounds, strength.after(total.wounds).destroyed);
+        strength.report(flow, |total| total.wounds).report(POINTS_LOST, points)
     }
 
     /// Reports the fields of [`DAMAGE`] and the regiment as `after`, and gives the total wounds.
@@ -129,7 +133,10 @@ impl Damage {
     pub fn skip<'r, 'a>(&self, flow: Flow<'r, 'a, ()>, after: Field<Regiment>) -> Flow<'r, 'a, ()> {
         let counts = [HITS, WOUNDS, MORALE_WOUNDS, TOTAL_WOUNDS, WOUNDS_REMOVED];
         let flow = counts.into_iter().fold(flow, |flow, field| flow.report(field, |()| 0));
-        self.strength.report(flow, |()| 0).show(after, |()| self.defender.after(self.strength.after(0)))
+        self.strength
+            .report(flow, |()| 0)
+            .report(POINTS_LOST, |()| self.defender.points_lost(0, false))
+            .show(after, |()| self.defender.after(self.strength.after(0)))
     }
 
     /// "4 hits, 2 wounds, 1 morale wound: 1 stand lost".

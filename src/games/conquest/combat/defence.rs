@@ -4,7 +4,7 @@ use super::matchup::Matchup;
 use super::to_hit::Hits;
 use crate::engine::{Dice, Die, Entry, Flow, Reading, Reroll, Step, Tally, Target, d};
 use crate::games::conquest::edition::CounterAttack;
-use crate::games::conquest::regiment::{Facing, Rule, SpecialRules};
+use crate::games::conquest::regiment::{Facing, Rule, SpecialRules, Stat};
 use crate::words::count;
 
 /// The running tally of a defence roll. Tenacious and Brittle are used up die by die, so the solver's state need not
@@ -56,7 +56,7 @@ pub struct Defence {
     side: &'static str,
     /// Defence against an ordinary hit, before Evasion is weighed.
     armour: Target,
-    evasion: i32,
+    evasion: Target,
     /// Whether Linebreaker has cancelled a bonus.
     linebreaker: bool,
     /// The rule, Shield or Phalanx, that it loses for being struck in the flank or rear.
@@ -79,7 +79,8 @@ impl Defence {
         let Matchup { defender, attacking: enemy, defending: own, facing, edition, .. } = matchup;
         let (shield, bastion) = (matchup.to_the_front(Rule::Shield), own.x(Rule::Bastion));
         let linebreaker = enemy.has(Rule::Linebreaker) && shield + bastion > 0;
-        let armour = Target::at_most("Defence", defender.profile.defence?)
+        let armour = defender
+            .characteristic(Stat::Defence, "Defence", defender.profile.defence?)
             .plus("Shield", if linebreaker { 0 } else { shield })
             .plus("Bastion", if linebreaker { 0 } else { bastion })
             .plus("Phalanx", matchup.to_the_front(Rule::Phalanx));
@@ -97,7 +98,7 @@ impl Defence {
         Some(Self {
             side: matchup.sides[1],
             armour: if enemy.has(Rule::Smite) { armour.no_higher_than(0, "Smite") } else { armour },
-            evasion: defender.profile.evasion,
+            evasion: defender.characteristic(Stat::Evasion, "Evasion", defender.profile.evasion),
             linebreaker,
             front_only_rule: own.first_of(&[Rule::Shield, Rule::Phalanx]).filter(|_| *facing != Facing::Front),
             deadly: enemy.first_of(&[Rule::DeadlyBlades, Rule::DeadlyShot]),
@@ -195,8 +196,7 @@ struct Pool<'d> {
 
 impl<'d> Pool<'d> {
     fn new(defence: &'d Defence, step: &'static str, noun: &'static str, armour: Target) -> Self {
-        let best =
-            if defence.evasion > armour.value { Target::at_most("Evasion", defence.evasion) } else { armour.clone() };
+        let best = if defence.evasion.value > armour.value { defence.evasion.clone() } else { armour.clone() };
         // Unlike other tests, a 1 does not pass by itself.
         Self { defence, step, noun, armour, target: best.no_higher_than(5, "as a 6 always fails") }
     }
@@ -220,7 +220,8 @@ impl<'d> Pool<'d> {
     }
 
     fn entry(&self, hits: i32) -> Entry {
-        let Defence { side, evasion, linebreaker, front_only_rule, deadly, blessed, untouchable, .. } = *self.defence;
+        let evasion = self.defence.evasion.value;
+        let Defence { side, linebreaker, front_only_rule, deadly, blessed, untouchable, .. } = *self.defence;
         let mut entry = Entry::against(self.step, side, count(hits, self.noun) + ", saved on", &self.target);
         let notes = [
             (evasion > self.armour.value)

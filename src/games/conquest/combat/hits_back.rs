@@ -68,9 +68,15 @@ impl HitsBack {
     /// `None` if nothing hits back, or if the attacker lacks the `defence` or `wounds` needed to resolve the hits.
     pub fn check(matchup: &Matchup, findings: &mut Findings) -> Option<Self> {
         let rule = matchup.defending.first_of(&[Rule::CounterAttack, Rule::LethalDemise])?;
-        let Matchup { attacker, defender, sides, edition, .. } = *matchup;
-        let mut back =
-            Matchup::new(Action::HitsBack, [sides[1], sides[0]], [defender, attacker], Facing::Front, edition);
+        let Matchup { attacker, defender, sides, edition, .. } = matchup;
+        let mut back = Matchup::new(
+            Action::HitsBack,
+            [sides[1], sides[0]],
+            [defender, attacker].map(|side| &**side),
+            Facing::Front,
+            edition,
+            findings,
+        );
         if attacker.duelling {
             back.defending.remove(Rule::Phalanx);
         }

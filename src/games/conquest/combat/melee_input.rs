@@ -62,7 +62,7 @@ impl MeleeInput {
 
         let matchups: Vec<Matchup> = targets
             .iter()
-            .map(|(defender, facing, _)| Matchup::new(action, SIDES, [&attacker, defender], *facing, edition))
+            .map(|(defender, facing, _)| Matchup::new(action, SIDES, [&attacker, defender], *facing, edition, findings))
             .collect();
         let (mut attacks, mut against) = (Vec::new(), Vec::new());
         for (matchup, &(.., stands)) in matchups.iter().zip(&targets) {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::engine::{Dice, Die, Entry, Field, Reading, Reroll, Step, Target, d};
 use crate::games::conquest::edition::{Edition, Exposure};
-use crate::games::conquest::regiment::{Action, Checked, Condition, Facing, Rule, SpecialRules};
+use crate::games::conquest::regiment::{Action, Checked, Condition, Facing, Rule, SpecialRules, Stat};
 use crate::input::{Findings, NoticeCode};
 use crate::words::{count, spaced};
 
@@ -14,7 +14,7 @@ pub struct Morale {
     edition: Arc<Edition>,
     side: &'static str,
     /// Its Resolve, or the reason why it passes every test.
-    resolve: Result<i32, &'static str>,
+    resolve: Result<Target, &'static str>,
     facing: Facing,
     exposure: Exposure,
     phalanx: i32,
@@ -36,7 +36,7 @@ pub struct Threat {
 }
 
 /// The regiment's Resolve, or else why it passes every test.
-pub fn need_resolve(regiment: &Checked, findings: &mut Findings) -> Option<Result<i32, &'static str>> {
+pub fn need_resolve(regiment: &Checked, findings: &mut Findings) -> Option<Result<Target, &'static str>> {
     let resolve = match regiment.rules.first_of(&[Rule::AnimateVessel, Rule::Automaton]) {
         Some(rule) => Err(rule),
         None => findings.need(regiment.profile.resolve, &regiment.at, "resolve")?.ok_or("No Resolve"),
@@ -46,7 +46,7 @@ pub fn need_resolve(regiment: &Checked, findings: &mut Findings) -> Option<Resul
         let detail = format!("Resolve 0 in {at} is read as a number. If the profile prints a dash, send null.");
         findings.notice(NoticeCode::Unconfirmed, detail);
     }
-    Some(resolve)
+    Some(resolve.map(|resolve| regiment.characteristic(Stat::Resolve, "Resolve", resolve)))
 }
 
 /// Limits a Resolve test's target, since a 1 always passes and a 6 always fails.
@@ -55,7 +55,7 @@ pub fn resolve_target(resolve: Target) -> Target {
 }
 
 /// A regiment whose character declined a duel re-rolls 1s in Resolve tests.
-pub fn declined_duel_reroll(declined_duel: bool, face: i32) -> Option<Reroll> {
+pub fn declined_duel_reroll(declined_duel: bool, face: i32) -> Option<Reroll<'static>> {
     (declined_duel && face == 1).then_some(Reroll::Each("Declined duel"))
 }
 
@@ -96,7 +96,10 @@ impl Morale {
     /// The number to roll for a regiment that its casualties have left in `condition`.
     pub fn target(&self, condition: Condition) -> Target {
         let size = self.edition.size_bonus.iter().rfind(|row| row.stands <= condition.stands);
-        let resolve = Target::at_most("Resolve", self.resolve.unwrap_or(0))
+        let resolve = self
+            .resolve
+            .clone()
+            .unwrap_or_else(|_| Target::at_most("Resolve", 0))
             .plus("Phalanx", self.phalanx)
             .plus("regiment size", size.filter(|_| !condition.broken && !self.duelling).map_or(0, |row| row.resolve))
             .plus("Terrifying", -self.terrifying);

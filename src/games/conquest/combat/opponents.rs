@@ -10,6 +10,7 @@ use super::hits_back::HitsBack;
 use super::matchup::{Matchup, SIDES};
 use super::strikes::Stands;
 use crate::engine::{Entry, Flow, Solved, State};
+use crate::games::Points;
 use crate::games::conquest::edition::Edition;
 use crate::games::conquest::regiment::{Action, Checked, Condition, Facing, Regiment, Rule, Strength};
 use crate::input::Findings;
@@ -69,8 +70,8 @@ pub struct Opponents {
 
 /// Results that the solver has already worked out. The same action recurs in many states and in every round.
 pub struct Cache {
-    /// Results up to the defence roll. These do not depend on the target's losses, so the key leaves them out.
-    saves: Solved<(SideAction, bool, Losses), Inflicted>,
+    /// Results up to the defence roll. Only a data rule can make them depend on the target's losses.
+    saves: Solved<(SideAction, bool, Losses, Option<Losses>), Inflicted>,
     /// The wounds to the striker and to its target.
     actions: Solved<Option<CacheKey>, [i32; 2]>,
     /// A roll's trail shows the striker's exact wounds, so a roll must not round them.
@@ -138,6 +139,10 @@ impl Opponents {
         self.strengths[side].stands - self.condition(side, losses).stands
     }
 
+    pub fn points_lost(&self, side: usize, losses: Losses) -> Option<Points> {
+        self.sides[side].points_lost(self.wounds(side, losses), self.condition(side, losses).destroyed)
+    }
+
     /// "taken 5 wounds: 1 stand lost".
     pub fn summary(&self, side: usize, losses: Losses) -> String {
         let wounds = count(self.wounds(side, losses), "wound");
@@ -169,12 +174,18 @@ impl Opponents {
     }
 
     /// Runs `job` on the matchup that `key` describes.
-    fn with_matchup<T>(&self, key: CacheKey, job: impl FnOnce(&Matchup) -> T) -> T {
+    fn with_matchup<T>(
+        &self,
+        key: CacheKey,
+        findings: &mut Findings,
+        job: impl FnOnce(&Matchup, &mut Findings) -> T,
+    ) -> T {
         let CacheKey { side_action: SideAction { action, by }, first_round, .. } = key;
         let striker = self.regiment_with(by, key.striker, first_round);
         let target = self.regiment_with(1 - by, key.target, first_round);
         let sides = [SIDES[by], SIDES[1 - by]];
-        let mut matchup = Matchup::new(action, sides, [&striker, &target], self.facings[1 - by], &self.edition);
+        let mut matchup =
+            Matchup::new(action, sides, [&striker, &target], self.facings[1 - by], &self.edition, findings);
         // Blessed can be used once a round. A regiment that clashes uses it to hit, and any other on its saves in the
         // enemy's clash.
         let clash = matches!(action, Action::Clash | Action::Duel);
@@ -184,20 +195,29 @@ impl Opponents {
         if !clash || self.strikes_back {
             matchup.defending.remove(Rule::Blessed);
         }
-        job(&matchup)
+        job(&matchup, findings)
     }
 
     /// Runs `job` on the matchup for `side_action`, with the regiments as they start.
-    pub fn with_first_matchup<T>(&self, side_action: SideAction, job: impl FnOnce(&Matchup) -> T) -> T {
+    pub fn with_first_matchup<T>(
+        &self,
+        side_action: SideAction,
+        findings: &mut Findings,
+        job: impl FnOnce(&Matchup, &mut Findings) -> T,
+    ) -> T {
         let (losses, by) = (self.initial_losses(), side_action.by);
-        self.with_matchup(CacheKey { side_action, first_round: true, striker: losses[by], target: losses[1 - by] }, job)
+        self.with_matchup(
+            CacheKey { side_action, first_round: true, striker: losses[by], target: losses[1 - by] },
+            findings,
+            job,
+        )
     }
 
     /// Reports any characteristic that `side_action` needs and the regiments lack. Call it before [`Self::strike`],
     /// which panics on one.
     pub fn check_action(&self, side_action: SideAction, findings: &mut Findings) -> Option<()> {
-        self.with_first_matchup(side_action, |matchup| match side_action.action {
-            Action::Decay => DecayRoll::check(matchup.attacker, SIDES[side_action.by], findings).map(drop),
+        self.with_first_matchup(side_action, findings, |matchup, findings| match side_action.action {
+            Action::Decay => DecayRoll::check(&matchup.attacker, SIDES[side_action.by], findings).map(drop),
             _ => build(matchup, findings).map(drop),
         })
     }
@@ -222,7 +242,9 @@ impl Opponents {
             Some(key) => {
                 let flow = flow.step(|(), dice| dice.charge(SETUP_COST));
                 let flow = flow.tell(|()| Entry::new("action", SIDES[by], heading));
-                self.with_matchup(key, |matchup| resolve(flow, matchup, key, cache))
+                self.with_matchup(key, &mut Findings::default(), |matchup, findings| {
+                    resolve(flow.step(|(), dice| dice.pay_for_rules(findings)), matchup, key, cache)
+                })
             }
             None => flow.map(|()| [0, 0]),
         };
@@ -236,7 +258,7 @@ impl Opponents {
 }
 
 fn build(matchup: &Matchup, findings: &mut Findings) -> Option<(AttackSequence, Option<HitsBack>)> {
-    let stands = if matchup.action == Action::Duel { Stands::CHARACTER } else { Stands::all(matchup.attacker) };
+    let stands = if matchup.action == Action::Duel { Stands::CHARACTER } else { Stands::all(&matchup.attacker) };
     let attack = AttackSequence::in_contact(matchup, stands, findings)?;
     Some((attack, HitsBack::check(matchup, findings)))
 }
@@ -246,14 +268,15 @@ fn resolve<'r, 'a>(flow: Flow<'r, 'a, ()>, matchup: &Matchup, key: CacheKey, cac
     const CHECKED: &str = "`check_action` has passed, and damage takes no characteristic away";
     let findings = &mut Findings::default();
     if matchup.action == Action::Decay {
-        let decay_roll = DecayRoll::check(matchup.attacker, matchup.sides[0], findings).expect(CHECKED);
+        let decay_roll = DecayRoll::check(&matchup.attacker, matchup.sides[0], findings).expect(CHECKED);
         return flow.step(|(), dice| Ok([decay_roll.roll(dice)?, 0]));
     }
     let (attack, hits_back) = build(matchup, findings).expect(CHECKED);
     let count_hits_back = hits_back.is_some();
+    let reads_target = matchup.attacker.has_data_rules() || matchup.defender.has_data_rules();
     let saves = flow.recall(
         &cache.saves,
-        |()| (key.side_action, key.first_round, key.striker),
+        |()| (key.side_action, key.first_round, key.striker, reads_target.then_some(key.target)),
         |_, flow| attack.wound(flow, count_hits_back),
         |(), &saves| saves,
     );

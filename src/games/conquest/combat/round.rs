@@ -51,7 +51,7 @@ impl Round {
                 (Decay, _) => Some(Rule::Decay),
                 _ => Some(Rule::AuraOfDeath),
             };
-            let (listed, mut against) = opponents.with_first_matchup(side_action, |matchup| {
+            let (listed, mut against) = opponents.with_first_matchup(side_action, findings, |matchup, findings| {
                 let listed = rule.filter(|&rule| matchup.attacking.has(rule));
                 (listed, if matches!(action, Clash | Decay) { Vec::new() } else { refusals(matchup, findings) })
             });

@@ -2,8 +2,9 @@
 
 use super::matchup::Matchup;
 use super::sum::Sum;
+use crate::engine::Target;
 use crate::games::conquest::edition::{Fury, Leader};
-use crate::games::conquest::regiment::{Action, Checked, Class, Rule, Type};
+use crate::games::conquest::regiment::{Action, Checked, Class, Rule, Stat, Type};
 use crate::input::Findings;
 use crate::words::count;
 
@@ -40,7 +41,7 @@ pub fn clash(matchup: &Matchup, stands: Stands, findings: &mut Findings) -> Opti
     let Matchup { attacker, attacking: rules, edition, .. } = matchup;
     let Stands { engaged, supporting, leads } = stands;
     let (profile, lost) = (&attacker.profile, stands.lost_models(attacker, findings));
-    let attacks = findings.need(profile.attacks, &attacker.at, "attacks")?;
+    let (attacks, working) = attacks(attacker, findings)?;
     let unsupported = edition.support_lost_when_flanked && profile.flanked && !rules.has(Rule::IronDiscipline);
     let (each_support, note) = match rules.x(Rule::Support) {
         x if x <= edition.support_strikes => (edition.support_strikes, ""),
@@ -49,25 +50,37 @@ pub fn clash(matchup: &Matchup, stands: Stands, findings: &mut Findings) -> Opti
     };
     let furious = edition.fury == Fury::Always || (edition.fury == Fury::AfterACharge && profile.charged);
     let leader = leads && edition.leader == Leader::AddsAStrike && rules.has(Rule::Leader);
-    let extra = profile.extra_strikes.filter(|_| leads).unwrap_or(0);
+    let extra = attacker.characteristic(Stat::ExtraStrikes, "given", profile.extra_strikes.unwrap_or(0));
     let strikes = Sum::of("strike", "strikes")
         .plus(engaged * attacker.models * attacks, || match matchup.action {
-            Action::Duel if attacker.models == 1 => format!("Attacks {attacks}"),
+            Action::Duel if attacker.models == 1 => working.to_string(),
             _ => {
-                format!("{}{} × Attacks {attacks}", count(engaged, "engaged stand"), by_model(matchup, attacker.models))
+                format!("{}{} × {working}", count(engaged, "engaged stand"), by_model(matchup, attacker.models))
             }
         })
-        .plus(-lost * attacks, || format!("{} × Attacks {attacks}", count(lost, "lost model")))
+        .plus(-lost * attacks, || format!("{} × {working}", count(lost, "lost model")))
         .plus(if furious { engaged * rules.x(Rule::Fury) } else { 0 }, || format!("{engaged} for Fury"))
         .plus(supporting * each_support, || format!("{} × {each_support}{note}", count(supporting, "unengaged stand")))
         .plus(leader.into(), || "1 for the Leader".into())
-        .plus(extra, || format!("{extra} extra"));
+        .plus(if leads { extra.value } else { 0 }, || with_working(format!("{} extra", extra.value), &extra));
     Some(strikes)
+}
+
+/// Its Attacks, and the same in words.
+fn attacks(attacker: &Checked, findings: &mut Findings) -> Option<(i32, String)> {
+    let printed = findings.need(attacker.profile.attacks, &attacker.at, "attacks")?;
+    let attacks = attacker.characteristic(Stat::Attacks, "printed", printed);
+    Some((attacks.value, with_working(format!("Attacks {}", attacks.value), &attacks)))
+}
+
+/// `words`, and the rules that have changed their number.
+fn with_working(words: String, number: &Target) -> String {
+    if number.modifiers.is_empty() { words } else { format!("{words} ({})", number.working()) }
 }
 
 /// Whether its rules or its type give it impact attacks. Loose Formation may still forbid them.
 pub fn has_impact(matchup: &Matchup, findings: &mut Findings) -> bool {
-    let Checked { profile, at, .. } = matchup.attacker;
+    let Checked { profile, at, .. } = &*matchup.attacker;
     matchup.attacking.has(Rule::Impact)
         || (matchup.edition.impact_by_type
             && matches!(profile.kind, Some(Type::Cavalry | Type::Brute | Type::Monster))
@@ -94,11 +107,11 @@ pub fn impact(matchup: &Matchup, stands: Stands, findings: &mut Findings) -> Opt
         return Some(sum);
     }
     let lost = stands.lost_models(attacker, findings);
-    let attacks = findings.need(attacker.profile.attacks, &attacker.at, "attacks")?;
+    let (attacks, working) = attacks(attacker, findings)?;
     let damaged = i32::from(lost > 0);
     let engaged = [(stands.engaged - damaged, attacker.models), (damaged, attacker.models - lost)];
     let sum = engaged.into_iter().fold(sum, |sum, (stands, models)| {
-        let why = format!("half of Attacks {attacks}{}, rounded down", by_model(matchup, models));
+        let why = format!("half of {working}{}, rounded down", by_model(matchup, models));
         add(sum, stands, "engaged stand", attacks * models / 2, why)
     });
     Some(add(sum, stands.supporting, "unengaged stand", 1, "1 each".into()))

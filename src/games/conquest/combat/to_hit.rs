@@ -4,7 +4,7 @@ use super::matchup::Matchup;
 use super::sum::Sum;
 use crate::engine::{Dice, Die, Entry, Reading, Reroll, Step, Tally, Target, d};
 use crate::games::conquest::edition::{CounterAttack, Leader};
-use crate::games::conquest::regiment::{Action, Facing, Rule, Type};
+use crate::games::conquest::regiment::{Action, Facing, Rule, Stat, Type};
 use crate::input::{Findings, NoticeCode};
 use crate::words::count;
 
@@ -64,7 +64,8 @@ impl ToHit {
     /// `leads` is whether these strikes have the Leader.
     pub fn strikes(matchup: &Matchup, leads: bool, findings: &mut Findings) -> Option<Self> {
         let Matchup { attacker, attacking: rules, edition, .. } = matchup;
-        let clash = Target::at_most("Clash", findings.need(attacker.profile.clash, &attacker.at, "clash")?)
+        let clash = attacker
+            .characteristic(Stat::Clash, "Clash", findings.need(attacker.profile.clash, &attacker.at, "clash")?)
             .plus("Shock", if attacker.profile.charged { rules.x(Rule::Shock) } else { 0 })
             .plus("Glorious Charge", rules.x(Rule::GloriousCharge))
             .plus("Disruptive", -matchup.to_the_front(Rule::Disruptive));
@@ -174,7 +175,7 @@ impl ToHit {
         })
     }
 
-    fn again(&self, face: i32) -> Option<Reroll> {
+    fn again(&self, face: i32) -> Option<Reroll<'_>> {
         if self.target.passes(face) {
             return None;
         }

@@ -15,7 +15,7 @@ use crate::games::conquest::regiment::{
     ATTACKER_AFTER, Action, Checked, DEFENDER_AFTER, Facing, REGIMENT_LAYOUT, Regiment, Rule,
 };
 use crate::games::verdict::{among, judge, refusal};
-use crate::games::{ATTACKER_AND_DEFENDER, Definition, Side};
+use crate::games::{ATTACKER_AND_DEFENDER, ATTACKER_POINTS_LOST, Definition, POINTS_LOST, Side};
 use crate::input::{Findings, Layout, pointer};
 use crate::words::count;
 
@@ -87,13 +87,15 @@ impl Definition for Duel {
 
     const NAME: &str = "duel";
     const SUMMARY: &str = "Two characters strike at each other";
-    const OUTCOME: &[Column] = &columns::<10>(&[
+    const OUTCOME: &[Column] = &columns::<12>(&[
         &VERDICT,
         &[
             ATTACKER_WOUNDS.column,
             DEFENDER_WOUNDS.column,
             ATTACKER_SLAIN.column,
             DEFENDER_SLAIN.column,
+            POINTS_LOST.column,
+            ATTACKER_POINTS_LOST.column,
             SURVIVOR.column,
         ],
         &[ATTACKER_AFTER.column, DEFENDER_AFTER.column, REGIMENT_AFTER.column],
@@ -189,6 +191,8 @@ impl Procedure for Duel {
             .report(DEFENDER_WOUNDS, |losses| opponents.wounds(1, losses[1]))
             .report(ATTACKER_SLAIN, |losses| slain(0, losses))
             .report(DEFENDER_SLAIN, |losses| slain(1, losses))
+            .report(POINTS_LOST, |losses| opponents.points_lost(1, losses[1]))
+            .report(ATTACKER_POINTS_LOST, |losses| opponents.points_lost(0, losses[0]))
             .report(SURVIVOR, |losses| match (slain(0, losses), slain(1, losses)) {
                 (false, false) => Survivor::Both,
                 (false, true) => Survivor::Attacker,

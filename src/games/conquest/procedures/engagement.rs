@@ -15,7 +15,7 @@ use crate::games::conquest::combat::{
 use crate::games::conquest::edition::Edition;
 use crate::games::conquest::regiment::{ATTACKER_AFTER, DEFENDER_AFTER, Facing, REGIMENT_LAYOUT, Regiment, Rule};
 use crate::games::verdict::{among, judge, refusal};
-use crate::games::{ATTACKER_AND_DEFENDER, Definition, Inches, Side};
+use crate::games::{ATTACKER_AND_DEFENDER, ATTACKER_POINTS_LOST, Definition, Inches, POINTS_LOST, Side};
 use crate::input::{Findings, Layout, NoticeCode};
 use crate::words::count;
 
@@ -95,12 +95,18 @@ impl Definition for Engagement {
 
     const NAME: &str = "engagement";
     const SUMMARY: &str = "A whole fight: charge, impact attacks, clash and reply, over up to 10 rounds";
-    const OUTCOME: &[Column] = &columns::<18>(&[
+    const OUTCOME: &[Column] = &columns::<20>(&[
         &VERDICT,
         &[CHARGE_SUCCESS.column, ROUNDS_FOUGHT.column, TOTAL_WOUNDS.column, WOUNDS_REMOVED.column, STANDS_LOST.column],
         &[BROKEN.column, DESTROYED.column, BROKEN_IN_ROUND.column, DESTROYED_IN_ROUND.column],
         &[ATTACKER_WOUNDS_REMOVED.column, ATTACKER_STANDS_LOST.column, ATTACKER_BROKEN.column],
-        &[ATTACKER_DESTROYED.column, ATTACKER_DESTROYED_IN_ROUND.column, DEFENDER_AFTER.column, ATTACKER_AFTER.column],
+        &[
+            ATTACKER_DESTROYED.column,
+            ATTACKER_DESTROYED_IN_ROUND.column,
+            POINTS_LOST.column,
+            ATTACKER_POINTS_LOST.column,
+        ],
+        &[DEFENDER_AFTER.column, ATTACKER_AFTER.column],
     ]);
     const SIDES: &[Side] = ATTACKER_AND_DEFENDER;
     const HEADLINE: &[&str] =
@@ -274,6 +280,8 @@ impl Engagement {
             .report(ATTACKER_BROKEN, |progress| condition(0, progress).broken)
             .report(ATTACKER_DESTROYED, |progress| condition(0, progress).destroyed)
             .report(ATTACKER_DESTROYED_IN_ROUND, |progress| end(0, progress))
+            .report(POINTS_LOST, |progress| opponents.points_lost(1, progress.losses[1]))
+            .report(ATTACKER_POINTS_LOST, |progress| opponents.points_lost(0, progress.losses[0]))
     }
 
     fn summary(&self, progress: &Progress) -> String {

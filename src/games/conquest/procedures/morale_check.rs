@@ -9,7 +9,9 @@ use utoipa::ToSchema;
 use crate::engine::{Column, Flow, Procedure};
 use crate::games::conquest::combat::{BROKEN, DESTROYED, MORALE_WOUNDS, Morale, STANDS_LOST, Threat};
 use crate::games::conquest::edition::Edition;
-use crate::games::conquest::regiment::{Checked, Facing, REGIMENT_AFTER, REGIMENT_LAYOUT, Regiment, Strength};
+use crate::games::conquest::regiment::{
+    Action, Checked, Facing, Occasion, REGIMENT_AFTER, REGIMENT_LAYOUT, Regiment, Strength,
+};
 use crate::games::{Definition, Side};
 use crate::input::{Findings, Layout};
 use crate::words::count;
@@ -56,8 +58,9 @@ impl Definition for MoraleCheck {
     fn check(input: &mut MoraleCheckInput, edition: &Arc<Edition>, findings: &mut Findings) -> Option<Self> {
         let regiment = input.regiment.check("/input/regiment", edition, findings);
         let strength = regiment.need_strength(findings);
+        let occasion = Occasion { facing: Some(input.facing), ..Occasion::alone(Action::Morale) };
         let threat = Threat { facing: input.facing, terrifying: input.terrifying };
-        let morale = Morale::check(&regiment, SIDE, threat, edition, findings)?;
+        let morale = Morale::check(&regiment.on(occasion, edition, findings), SIDE, threat, edition, findings)?;
         Some(Self { regiment, strength: strength?, morale, tests: input.wounds_suffered })
     }
 }

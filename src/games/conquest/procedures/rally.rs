@@ -9,7 +9,9 @@ use utoipa::ToSchema;
 use crate::engine::{Column, Dice, Die, Entry, Field, Flow, Procedure, Reading, Step, Target, d};
 use crate::games::conquest::combat::{declined_duel_reroll, need_resolve, resolve_target};
 use crate::games::conquest::edition::Edition;
-use crate::games::conquest::regiment::{Action, REGIMENT_AFTER, REGIMENT_LAYOUT, Regiment, Rule, SpecialRules};
+use crate::games::conquest::regiment::{
+    Action, Occasion, REGIMENT_AFTER, REGIMENT_LAYOUT, Regiment, Rule, SpecialRules,
+};
 use crate::games::verdict::{ALLOWED, among, judge, reasons, refusal};
 use crate::games::{Definition, Side};
 use crate::input::{Findings, Layout};
@@ -45,7 +47,7 @@ pub struct Rally {
     /// Each Resolve test that it must pass: the rule that calls for it, and that rule's name in the ruleset's basis.
     tests: Vec<(&'static str, &'static str)>,
     /// Its Resolve, or the reason why it passes every test.
-    resolve: Result<i32, &'static str>,
+    resolve: Result<Target, &'static str>,
     /// The rule by which it ignores Fearsome.
     ignores_fearsome: Option<&'static str>,
     rules: SpecialRules,
@@ -74,6 +76,8 @@ impl Definition for Rally {
         if enemy.is_some() && !in_combat {
             findings.fault("/input/in_combat", "An `enemy` is one in contact. Make this true, or leave the enemy out.");
         }
+        let occasion = Occasion { enemy: enemy.as_ref(), ..Occasion::alone(Action::Rally) };
+        let regiment = regiment.on(occasion, edition, findings).into_owned();
         let rules = regiment.rules.acting_in(Action::Rally);
         let fearsome = enemy.is_some_and(|enemy| enemy.rules.has(Rule::Fearsome));
         let ignores_fearsome = rules.first_of(&[Rule::Fearless, Rule::Bravery]).filter(|_| fearsome);
@@ -81,7 +85,7 @@ impl Definition for Rally {
             (fearsome && ignores_fearsome.is_none(), ("Fearsome", "Fearsome")),
             (in_combat && edition.combat_rally_test, ("Combat Rally", "combat_rally_test")),
         ]);
-        let resolve = if tests.is_empty() { Ok(0) } else { need_resolve(&regiment, findings)? };
+        let resolve = if tests.is_empty() { Err("No test") } else { need_resolve(&regiment, findings)? };
         let destroyed = regiment.is_destroyed();
         let refusals = among([
             (destroyed, RallyRefusal::Destroyed),
@@ -109,8 +113,8 @@ impl Rally {
 
     /// A broken regiment has no bonus for its size.
     fn test(&self, rule: &str, dice: &mut Dice) -> Step<bool> {
-        let target = match self.resolve {
-            Ok(resolve) => resolve_target(Target::at_most("Resolve", resolve)),
+        let target = match &self.resolve {
+            Ok(resolve) => resolve_target(resolve.clone()),
             Err(why) => {
                 let text = || format!("{rule} calls for a Resolve test, and the regiment passes every test ({why})");
                 return dice.tell(|| Entry::new("resolve_test", SIDE, text())).map(|()| true);

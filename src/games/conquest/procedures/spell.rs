@@ -108,7 +108,7 @@ impl Definition for Spell {
 
     const NAME: &str = "spell";
     const SUMMARY: &str = "A Wizard or Priest casts a spell, and its hits are resolved";
-    const OUTCOME: &[Column] = &columns::<14>(&[
+    const OUTCOME: &[Column] = &columns::<15>(&[
         &[ALLOWED.column, reasons::<SpellRefusal>().column, SUCCESSES.column, SUCCESSES_NEEDED.column, CAST.column],
         &Column::optional(DAMAGE),
         &[TARGET_AFTER.column],
@@ -163,7 +163,7 @@ impl Definition for Spell {
         let devout = devout && input.friendly == Some(true);
         let mut damage = None;
         if let Some(target) = target.as_ref().filter(|_| harms) {
-            let mut matchup = Matchup::new(Action::Spell, SIDES, [&caster, target], Facing::Front, edition);
+            let mut matchup = Matchup::new(Action::Spell, SIDES, [&caster, target], Facing::Front, edition, findings);
             matchup.attacking.grant(Rule::ArmorPiercing, spell.armor_piercing);
             damage = Some(Damage::check(&matchup, spell.causes_morale, findings)?);
         }

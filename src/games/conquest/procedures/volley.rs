@@ -6,12 +6,12 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use utoipa::ToSchema;
 
-use crate::engine::{Column, Entry, Flow, Procedure, Target};
+use crate::engine::{Column, Entry, Flow, Procedure};
 use crate::games::conquest::combat::{
     AttackAction, AttackRefusal, AttackSequence, Bonus, Damage, Matchup, ONE_TARGET, SIDES, Shots, ToHit, refusals,
 };
 use crate::games::conquest::edition::{ArcingFire, Edition};
-use crate::games::conquest::regiment::{Action, Facing, REGIMENT_LAYOUT, Regiment, Rule};
+use crate::games::conquest::regiment::{Action, Facing, REGIMENT_LAYOUT, Regiment, Rule, Stat};
 use crate::games::verdict::among;
 use crate::games::{ATTACKER_AND_DEFENDER, Definition, Inches, Side};
 use crate::input::{Findings, Layout, NoticeCode};
@@ -72,7 +72,7 @@ impl Definition for Volley {
     fn check(input: &mut VolleyInput, edition: &Arc<Edition>, findings: &mut Findings) -> Option<Self> {
         let attacker = input.attacker.check("/input/attacker", edition, findings);
         let defender = input.defender.check("/input/defender", edition, findings);
-        let matchup = Matchup::new(Action::Volley, SIDES, [&attacker, &defender], input.facing, edition);
+        let matchup = Matchup::new(Action::Volley, SIDES, [&attacker, &defender], input.facing, edition, findings);
         let (rules, volley) = (&matchup.attacking, &edition.volley);
 
         let within_half = input.is_within_half_range(&matchup, findings);
@@ -92,7 +92,9 @@ impl Definition for Volley {
         let value = findings.need(attacker.profile.volley, &attacker.at, "volley");
         let damage = Damage::check(&matchup, murderous, findings);
         let shots = Shots { stands: stands?, bombards, effective, obscured }.count(&matchup, findings)?;
-        let target = Target::at_most("Volley", value?)
+        let target = matchup
+            .attacker
+            .characteristic(Stat::Volley, "Volley", value?)
             .plus("Arcing Fire", -i32::from(arcing && volley.arcing_fire == ArcingFire::MinusOne));
         let bonus = aim_bonus
             .filter(|_| !bombards)

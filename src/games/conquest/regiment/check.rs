@@ -4,17 +4,30 @@ use serde_json::Value;
 
 use super::checked::Checked;
 use super::layouts::REROLL_SETTINGS;
-use super::profile::{Choice, Class, Regiment, Type};
+use super::profile::{Class, Regiment, Type};
 use super::rule_list::read_rules;
 use super::rule_table::Rule;
 use super::special_rules::SpecialRules;
+use crate::formula::Val;
 use crate::games::conquest::edition::Edition;
-use crate::input::{Findings, NoticeCode, fold, pointer};
+use crate::games::rules::{Changes, Rulebook};
+use crate::input::{Findings, NoticeCode, fold, pointer, suggest};
+use crate::words::quote;
+
+/// The rules in Rust that act only when their player says so.
+const CHOICES: [Rule; 3] = [Rule::Blessed, Rule::Bastion, Rule::MurderousVolley];
 
 impl Regiment {
     /// Fills in the defaults, and finds the values that contradict each other. `at` points to the regiment.
     pub fn check(&mut self, at: &str, edition: &Edition, findings: &mut Findings) -> Checked {
-        let mut rules = read_rules(&mut self.special_rules, &pointer(at, "special_rules"), findings);
+        let book = &edition.rulebook;
+        let mut rules = read_rules(&mut self.special_rules, &pointer(at, "special_rules"), book, findings);
+        self.activate(&mut rules, at, book, findings);
+        book.standing_grants(&rules.data, findings).iter().for_each(|held| rules.grant_row(held));
+        let natives = rules.held.iter().map(|held| held.rule.row().name);
+        let data = book.with_grants(rules.data.iter().map(|held| &held.row), true);
+        let names = Val::List(natives.chain(data.iter().map(|row| row.name.as_str())).map(Val::text).collect());
+        rules.names = names;
         self.check_choices(&mut rules, at, findings);
         self.check_extras(findings);
         if let Some(stands) = self.stands {
@@ -34,6 +47,7 @@ impl Regiment {
         Checked {
             profile: self.clone(),
             rules,
+            changes: Changes::default(),
             models,
             break_point: break_point.unwrap_or(0),
             at: at.into(),
@@ -41,15 +55,30 @@ impl Regiment {
         }
     }
 
+    /// Puts `active_rules` in their usual spelling, and marks those that are data.
+    fn activate(&mut self, rules: &mut SpecialRules, at: &str, book: &Rulebook, findings: &mut Findings) {
+        for (index, name) in self.active_rules.iter_mut().enumerate() {
+            let row = book.find(name).map(|(row, _)| row);
+            let mut listed = false;
+            for held in rules.data.iter_mut().filter(|held| row.is_some_and(|row| row.name == held.row.name)) {
+                (held.active, listed) = (true, true);
+            }
+            match row.filter(|row| listed || Rule::of(row).is_some_and(|rule| CHOICES.contains(&rule))) {
+                Some(row) => name.clone_from(&row.name),
+                None => {
+                    let own = rules.data.iter().filter(|held| held.row.is_applied()).map(|held| held.row.name.as_str());
+                    let cure = suggest(name, CHOICES.iter().map(|rule| rule.row().name).chain(own));
+                    let at = pointer(&pointer(at, "active_rules"), index);
+                    findings.fault(&at, format!("{} is not known here. {cure}", quote(name)));
+                }
+            }
+        }
+    }
+
     fn check_choices(&self, rules: &mut SpecialRules, at: &str, findings: &mut Findings) {
-        let choices = [
-            (Choice::Blessed, Rule::Blessed),
-            (Choice::Bastion, Rule::Bastion),
-            (Choice::MurderousVolley, Rule::MurderousVolley),
-        ];
-        for (choice, rule) in choices {
+        for rule in CHOICES {
             let name = rule.row().name;
-            match (rules.has(rule), self.active_rules.contains(&choice)) {
+            match (rules.has(rule), self.active_rules.iter().any(|active| active == name)) {
                 (true, false) => {
                     rules.remove(rule);
                     let detail = format!("{name} is the player's choice. To use it, add it to `active_rules` in {at}.");

@@ -4,6 +4,8 @@ use super::profile::Regiment;
 use super::rule_table::Rule;
 use super::special_rules::SpecialRules;
 use super::strength::{Condition, Strength, shatters};
+use crate::games::Points;
+use crate::games::rules::Changes;
 use crate::input::{Findings, pointer};
 
 #[derive(Clone)]
@@ -11,6 +13,8 @@ pub struct Checked {
     pub profile: Regiment,
     /// Leaves out optional rules, such as Blessed, that are not in `active_rules`.
     pub rules: SpecialRules,
+    /// What data rules change. It is empty but in the copy that [`Self::on`] makes.
+    pub changes: Changes,
     /// The models that count on a stand: 1 in editions that count by stand.
     pub models: i32,
     /// The stands at or below which it is broken.
@@ -73,11 +77,19 @@ impl Checked {
         findings.need(wounds, &self.at, "wounds").map_or(0, |wounds| wounds_taken / wounds)
     }
 
+    /// The points that `wounds` cost it, if it has any. A regiment that shatters loses all that it had left.
+    pub fn points_lost(&self, wounds: i32, destroyed: bool) -> Option<Points> {
+        let strength = self.strength()?;
+        let lost = if destroyed { strength.wounds_left() } else { wounds.min(strength.wounds_left()) };
+        Some(self.profile.points?.share(lost, strength.stands * strength.per_stand))
+    }
+
     /// The regiment in `condition`, valid as the next request's input.
     pub fn after(&self, condition: Condition) -> Regiment {
         Regiment {
             stands: Some(condition.stands),
             engaged_stands: self.profile.engaged_stands.map(|engaged| engaged.min(condition.stands)),
+            points: self.profile.points.map(|points| points.share(condition.stands, self.profile.stands.unwrap_or(1))),
             wounds_taken: condition.wounds_taken,
             broken: condition.broken,
             stands_when_broken: condition.broken.then_some(self.break_point),

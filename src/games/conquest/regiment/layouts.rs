@@ -6,14 +6,17 @@ use serde_json::{Map, Value};
 
 use super::line::LINE;
 use super::rule_table::Rule;
-use super::rule_text::{Argument, KnownRule, RuleText};
-use crate::input::{Layout, Member, Spot, flag, fold, is_blank, measure, number, split};
+use super::rule_text::{Argument, Bracket, native};
+use crate::games::rules::RuleText;
+use crate::input::{Layout, Member, Spot, flag, fold, is_blank, measure, number, plain, split};
 use crate::words::list;
 
 pub const REGIMENT_LAYOUT: Layout = Layout { title: "Regiment", members, line: Some(LINE) };
 
 /// The `max_items` of `special_rules`.
 const MOST_RULES: usize = 100;
+/// The `maximum` of `points`.
+const MOST_POINTS: f64 = 100_000.0;
 
 // Keys are listed in the form that `fold` gives: lower case, with no separators.
 
@@ -21,7 +24,7 @@ const MOST_RULES: usize = 100;
 pub const REROLL_SETTINGS: &[&str] = &["rerolls", "defensivererolls", "moralererolls"];
 #[rustfmt::skip]
 const EXTRAS: &[&str] = &[
-    "faction", "numericspecialrules", "points", "pointsperadditionalstand", "officerupgrades", "battlefieldroles",
+    "faction", "numericspecialrules", "pointsperadditionalstand", "officerupgrades", "battlefieldroles",
     "slot", "actions", "options", "notes", "spells", "veteranupgrade", "supremacyability", "cannotbewarlord",
     "onceperarmy", "auxiliaryoptions",
 ];
@@ -93,6 +96,13 @@ fn members(object: &Map<String, Value>) -> Vec<Member<'_>> {
                 None => gathered.rule(&format!("{key} ({value})").into(), here),
             },
             (Some(KeyRole::Extra), _) => gathered.extra(key, value),
+            // Army builders store all sorts here, and their callers find it in `extras`. Only a number is read.
+            _ if folded == "points" => {
+                gathered.extra(key, value);
+                if number(value).is_some_and(|points| (0.0..=MOST_POINTS).contains(&points)) {
+                    gathered.member(None, key, value, None);
+                }
+            }
             (_, Value::Object(extras)) if folded == "extras" => gathered.extras.extend(extras.clone()),
             // Beside `currentStands`, `stands` is the size that the regiment was bought at.
             _ if folded == "stands" && has_current_stands => gathered.extra(key, value),
@@ -125,7 +135,7 @@ impl<'a> Gathered<'a> {
             return;
         }
         match rule_line(item) {
-            Some(line) => self.rules.extend(split(&line).take(room).map(Value::from)),
+            Some(line) => self.rules.extend(split(&plain(&line)).take(room).map(Value::from)),
             None => self.rules.push(item.clone()),
         }
         self.rules_written.resize(self.rules.len(), written);
@@ -151,10 +161,10 @@ fn rule_object(item: &Value) -> Option<String> {
     let mut text = raw.or(field("name").and_then(Value::as_str))?.to_owned();
     let (x, plus) = (field("x").or(field("value")).or(field("param")), field("plus"));
     let given = RuleText::new(&text);
-    let is_barrage = matches!(given.known(), Some(KnownRule::Rule(Rule::Barrage)));
-    let bracket = given.bracket().filter(|_| is_barrage);
+    let is_barrage = native(&given) == Some(Rule::Barrage);
+    let bracket = Bracket::of(&given).filter(|_| is_barrage);
     let lacks = bracket.as_ref().map(|bracket| (bracket.range.is_none(), bracket.rules.is_empty()));
-    match (bracket.map_or(given.argument(), |bracket| bracket.shots), x, plus.and_then(number)) {
+    match (bracket.map_or(Argument::of(&given), |bracket| bracket.shots), x, plus.and_then(number)) {
         (Argument::Number(named), Some(x), _) if number(x).is_some_and(|x| x != f64::from(named)) => return None,
         _ if !given.rest.is_empty() || (raw.is_some() && x.and_then(number).is_none()) => {}
         (_, Some(x), _) if plus.and_then(flag) == Some(true) => text += &format!(" (+{})", x_as_text(x)),

@@ -2,8 +2,9 @@
 
 use serde_json::{Map, Value, json};
 
-use super::rule_table::Takes;
-use super::rule_text::{KnownRule, RuleText};
+use super::rule_table::{RULEBOOK, Takes};
+use super::rule_text::native;
+use crate::games::rules::RuleText;
 use crate::input::{Line, deeper, fold, split};
 use crate::words::{list, quote};
 
@@ -11,7 +12,7 @@ pub const LINE: Line = Line { read, write, example: "3 stands C3 A5 W4 R3 D3, Cl
 
 const CHARACTERISTICS: [&str; 8] = ["march", "volley", "clash", "attacks", "wounds", "resolve", "defence", "evasion"];
 /// The words that follow a number, with the field that it gives. Longer ones come first.
-const COUNTS: [(&[&str], &str); 9] = [
+const COUNTS: [(&[&str], &str); 11] = [
     (&["stands", "engaged"], "engaged_stands"),
     (&["stand", "engaged"], "engaged_stands"),
     (&["engaged"], "engaged_stands"),
@@ -21,6 +22,8 @@ const COUNTS: [(&[&str], &str); 9] = [
     (&["stands"], "stands"),
     (&["stand"], "stands"),
     (&["x"], "stands"),
+    (&["points"], "points"),
+    (&["pts"], "points"),
 ];
 const TYPES: [&str; 5] = ["infantry", "cavalry", "brute", "chariot", "monster"];
 const CLASSES: [&str; 4] = ["light", "medium", "heavy", "character"];
@@ -124,7 +127,7 @@ fn word<'t>(tokens: &'t [Token], index: usize) -> &'t str {
 }
 
 fn is_a_rule(tokens: &[Token]) -> bool {
-    !tokens.is_empty() && RuleText::new(text(&tokens[..free_length(tokens)])).known().is_some()
+    !tokens.is_empty() && RULEBOOK.get(RuleText::new(text(&tokens[..free_length(tokens)])).name).is_some()
 }
 
 /// Reads a characteristic or a count: "C3", "R-", "Clash 3", "3 stands".
@@ -202,8 +205,7 @@ fn free_text(tokens: &[Token], is_first: bool) -> Result<Term, String> {
         return Ok(("name", text(name).into(), name.len()));
     }
     let rule = RuleText::new(whole);
-    let lacks_its_number = rule.rest.is_empty()
-        && matches!(rule.known(), Some(KnownRule::Rule(rule)) if rule.row().takes != Takes::Nothing);
+    let lacks_its_number = rule.rest.is_empty() && native(&rule).is_some_and(|rule| rule.row().takes != Takes::Nothing);
     if lacks_its_number && numeric_term(after).is_some_and(|(field, ..)| !CHARACTERISTICS.contains(&field)) {
         return Err(format!(
             "The number after {} could be its own or a count. Write `{whole} 2`, then a comma.",
@@ -227,7 +229,7 @@ fn free_text(tokens: &[Token], is_first: bool) -> Result<Term, String> {
 /// Whether this is a rule or a misspelt one. A typo should be reported as an unknown rule, not taken for a name.
 fn is_nearly_a_rule(rule: &RuleText) -> bool {
     let is_near = |known: &str| strsim::osa_distance(&fold(rule.name), &fold(known)) <= known.len().div_ceil(8);
-    rule.known().is_some() || rule.nearest().is_some_and(is_near)
+    RULEBOOK.get(rule.name).is_some() || RULEBOOK.nearest(rule.name).is_some_and(is_near)
 }
 
 fn holds_more_than_a_name(tokens: &[Token]) -> bool {

@@ -3,6 +3,7 @@
 mod action;
 mod check;
 mod checked;
+mod effects;
 mod layouts;
 mod line;
 mod profile;
@@ -14,8 +15,9 @@ mod strength;
 
 pub use action::Action;
 pub use checked::Checked;
+pub use effects::{Occasion, Stat};
 pub use layouts::REGIMENT_LAYOUT;
 pub use profile::{ATTACKER_AFTER, Class, DEFENDER_AFTER, Facing, REGIMENT_AFTER, Regiment, Type};
-pub use rule_table::{Rule, catalogue};
+pub use rule_table::{RULEBOOK, Rule};
 pub use special_rules::SpecialRules;
 pub use strength::{Condition, Strength};

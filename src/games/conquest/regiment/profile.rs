@@ -5,6 +5,7 @@ use serde_json::{Map, Value};
 use utoipa::ToSchema;
 
 use crate::engine::Field;
+use crate::games::Points;
 
 pub const ATTACKER_AFTER: Field<Regiment> = Field::object("attacker_after", "The attacker as it now stands.");
 pub const DEFENDER_AFTER: Field<Regiment> = Field::object("defender_after", "The defender as it now stands.");
@@ -59,7 +60,11 @@ pub struct Regiment {
     /// Those of its rules that the player has chosen to use now.
     #[schema(max_items = 10)]
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub active_rules: Vec<Choice>,
+    pub active_rules: Vec<String>,
+    /// What its present stands cost, for `points_lost`.
+    #[schema(value_type = Option<f64>, minimum = 0, maximum = 100000)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub points: Option<Points>,
     /// Strikes from outside the profile, such as a spell's.
     #[schema(minimum = 0, maximum = 1000)]
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -94,7 +99,7 @@ pub struct Regiment {
     /// Whether its character has declined a duel this round. It is then not Inspired, and re-rolls 1s against Resolve.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub declined_duel: bool,
-    /// An army builder's other keys, such as `points`, gathered here and not read.
+    /// An army builder's other keys, such as `faction`, gathered here and not read.
     #[schema(value_type = Option<Object>)]
     #[serde(skip_serializing_if = "Option::is_none")]
     pub extras: Option<Map<String, Value>>,
@@ -109,8 +114,9 @@ fn given<'de, D: Deserializer<'de>>(from: D) -> Result<Option<Option<i32>>, D::E
     Option::deserialize(from).map(Some)
 }
 
-#[derive(Clone, Copy, PartialEq, Deserialize, Serialize, ToSchema)]
+#[derive(Clone, Copy, PartialEq, Deserialize, Serialize, ToSchema, strum::IntoStaticStr, strum::VariantNames)]
 #[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
 pub enum Type {
     Infantry,
     Cavalry,
@@ -119,8 +125,9 @@ pub enum Type {
     Monster,
 }
 
-#[derive(Clone, Copy, Deserialize, Serialize, ToSchema)]
+#[derive(Clone, Copy, Deserialize, Serialize, ToSchema, strum::IntoStaticStr, strum::VariantNames)]
 #[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
 pub enum Class {
     Light,
     Medium,
@@ -128,17 +135,8 @@ pub enum Class {
     Character,
 }
 
-/// A rule that acts only when its player says so.
-#[derive(Clone, Copy, PartialEq, Deserialize, Serialize, ToSchema)]
-pub enum Choice {
-    Blessed,
-    Bastion,
-    #[serde(rename = "Murderous Volley")]
-    MurderousVolley,
-}
-
 /// The side of a regiment that is struck.
-#[derive(Clone, Copy, PartialEq, Deserialize, Serialize, ToSchema, strum::IntoStaticStr)]
+#[derive(Clone, Copy, PartialEq, Deserialize, Serialize, ToSchema, strum::IntoStaticStr, strum::VariantNames)]
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
 pub enum Facing {
@@ -156,7 +154,7 @@ impl Regiment {
 
     /// Takes Blessed out of `active_rules` if it has re-rolled a die, since it can be used only once a round.
     pub fn with_blessed_spent(mut self, blessed: bool) -> Self {
-        self.active_rules.retain(|&choice| !blessed || choice != Choice::Blessed);
+        self.active_rules.retain(|choice| !blessed || choice != "Blessed");
         self
     }
 }

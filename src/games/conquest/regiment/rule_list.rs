@@ -2,9 +2,10 @@
 
 use super::action::Action;
 use super::rule_table::{Rule, Takes};
-use super::rule_text::{Argument, Bracket, KnownRule, RuleText, brackets_match};
+use super::rule_text::{Argument, Bracket, brackets_match, is_chant};
 use super::special_rules::{HeldRule, SpecialRules};
 use crate::games::Inches;
+use crate::games::rules::{Held, RuleText, Rulebook};
 use crate::input::{Findings, NoticeCode, pointer};
 use crate::words::{list, quote};
 
@@ -13,11 +14,11 @@ const LONGEST_RULE: usize = 300;
 const ONE_BARRAGE: &str = "Barrage counts once, with its highest X and one bracket. Send only the one that shoots.";
 
 /// Parses the list at the pointer `at`, and rewrites it in canonical form: one spelling, and each rule once.
-pub fn read_rules(texts: &mut Vec<String>, at: &str, findings: &mut Findings) -> SpecialRules {
+pub fn read_rules(texts: &mut Vec<String>, at: &str, book: &Rulebook, findings: &mut Findings) -> SpecialRules {
     let mut rules = RuleList::default();
     for (index, text) in texts.iter().enumerate() {
         let at = pointer(at, index);
-        if let Err(detail) = rules.add(text, &at, findings) {
+        if let Err(detail) = rules.add(text, &at, book, findings) {
             findings.fault(&at, detail);
         }
     }
@@ -30,12 +31,14 @@ pub fn read_rules(texts: &mut Vec<String>, at: &str, findings: &mut Findings) ->
         findings.notice(NoticeCode::NotApplied, ONE_BARRAGE);
     }
     held.extend(barrage.into_iter().flat_map(|barrage| barrage.rules.held()));
-    SpecialRules { held, range: barrage.and_then(|barrage| barrage.range) }
+    let data = rules.data.iter().chain(barrage.into_iter().flat_map(|barrage| &barrage.rules.data)).cloned().collect();
+    SpecialRules { held, data, range: barrage.and_then(|barrage| barrage.range), ..SpecialRules::default() }
 }
 
 #[derive(Default)]
 struct RuleList {
     items: Vec<Item>,
+    data: Vec<Held>,
     barrage: Option<Box<Barrage>>,
     in_bracket: bool,
 }
@@ -62,7 +65,7 @@ struct Barrage {
 }
 
 impl RuleList {
-    fn add(&mut self, text: &str, at: &str, findings: &mut Findings) -> Result<(), String> {
+    fn add(&mut self, text: &str, at: &str, book: &Rulebook, findings: &mut Findings) -> Result<(), String> {
         if text.chars().count() > LONGEST_RULE {
             return Err(too_long());
         }
@@ -72,25 +75,38 @@ impl RuleList {
         let parsed = RuleText::new(text);
         let kept = |name: &str| if parsed.rest.is_empty() { name.into() } else { format!("{name} {}", parsed.rest) };
         let unreadable = |cure| format!("{} cannot be read. {cure}", quote(text));
-        let canonical = match parsed.known() {
-            Some(KnownRule::Rule(Rule::Barrage)) if !self.in_bracket => {
+        let row = book.find(text).map(|(row, _)| row);
+        let canonical = match row.map(|row| (row, Rule::of(row))) {
+            Some((_, Some(Rule::Barrage))) if !self.in_bracket => {
                 let cure = || r#"Write it as `Barrage (3) (16", Armor Piercing (1))`."#.to_owned();
-                let bracket = parsed.bracket().ok_or_else(cure).map_err(unreadable)?;
+                let bracket = Bracket::of(&parsed).ok_or_else(cure).map_err(unreadable)?;
                 self.merge(Rule::Barrage, bracket.shots).map_err(unreadable)?;
-                return self.add_bracket(&bracket, at, findings);
+                return self.add_bracket(&bracket, at, book, findings);
             }
-            _ if parsed.is_chant() => not_applied(text.trim().to_owned(), findings),
-            Some(KnownRule::Rule(rule)) if self.in_bracket && !fits_a_bracket(rule) => {
+            _ if is_chant(&parsed) && !row.is_some_and(|row| row.native.is_none() && row.is_applied()) => {
+                not_applied(text.trim().to_owned(), findings)
+            }
+            Some((_, Some(rule))) if self.in_bracket && !fits_a_bracket(rule) => {
                 let name = rule.row().name;
                 let detail = format!("{name} does nothing in a Barrage's bracket, whose rules act only in volleys.");
                 findings.notice(NoticeCode::NotApplied, detail);
                 kept(name)
             }
-            Some(KnownRule::Rule(rule)) => return self.merge(rule, parsed.argument()).map_err(unreadable),
-            Some(KnownRule::NoEffect(name)) if !parsed.runs_on() => kept(name),
-            Some(KnownRule::NotApplied(name)) => not_applied(kept(name), findings),
-            Some(KnownRule::NoEffect(_)) | None => {
-                findings.unknown_rule(at, text, || parsed.nearest());
+            Some((_, Some(rule))) => return self.merge(rule, Argument::of(&parsed)).map_err(unreadable),
+            Some((row, None)) if row.has_effects() || !parsed.runs_on() => {
+                let held = book.read(text, || at.into(), findings);
+                let spelling = held.as_ref().filter(|_| row.is_applied()).map_or_else(|| kept(&row.name), Held::text);
+                // Copies of a rule add up if it has an X, so each of those is kept.
+                let adds_up = held.as_ref().is_some_and(|held| held.x.is_some());
+                self.data.extend(held.map(|held| Held { with_weapon: self.in_bracket, ..held }));
+                if adds_up {
+                    self.items.push(Item::TextOnly(spelling));
+                    return Ok(());
+                }
+                spelling
+            }
+            Some((_, None)) | None => {
+                findings.unknown_rule(at, text, || book.nearest(text));
                 text.trim().to_owned()
             }
         };
@@ -100,9 +116,15 @@ impl RuleList {
         Ok(())
     }
 
-    fn add_bracket(&mut self, bracket: &Bracket, at: &str, findings: &mut Findings) -> Result<(), String> {
+    fn add_bracket(
+        &mut self,
+        bracket: &Bracket,
+        at: &str,
+        book: &Rulebook,
+        findings: &mut Findings,
+    ) -> Result<(), String> {
         let mut rules = RuleList { in_bracket: true, ..RuleList::default() };
-        bracket.rules.iter().try_for_each(|text| rules.add(text, at, findings))?;
+        bracket.rules.iter().try_for_each(|text| rules.add(text, at, book, findings))?;
         let range = bracket.range.map(Inches);
         let canonical = list(range.iter().map(Inches::to_string).chain(rules.canonical_texts()));
         if canonical.is_empty() {

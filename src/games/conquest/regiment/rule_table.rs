@@ -1,8 +1,12 @@
-//! Every special rule that the service knows. A new rule is a row here and a few lines where it acts.
+//! The special rules that are written in Rust, and the names of those that are not applied.
 
-use serde_json::{Value, json};
+use std::sync::LazyLock;
+
+use serde_json::{Map, json};
 
 use super::action::Action::{self, *};
+use super::effects::vocabulary;
+use crate::games::rules::{self, Rulebook};
 
 /// What may follow a rule's name.
 #[derive(Clone, Copy, PartialEq)]
@@ -138,6 +142,11 @@ rules! {
 }
 
 impl Rule {
+    /// The rule that a row stands for, if that is written in Rust.
+    pub fn of(row: &rules::Row) -> Option<Self> {
+        row.native.map(|place| TABLE[place].rule)
+    }
+
     pub fn row(self) -> &'static Row {
         &TABLE[self as usize]
     }
@@ -145,7 +154,7 @@ impl Rule {
 
 /// Rules that change no dice.
 #[rustfmt::skip]
-pub const NO_EFFECT: &[&str] = &[
+const NO_EFFECT: &[&str] = &[
     "Acute Senses", "Biotic Renewal", "Captain", "Change Flanks!", "Character", "Divine Shard", "Double Time",
     "Drum Beat", "Enlightened", "Eye in the Sky", "Fanatical Devotion", "Fire and Advance", "Flank", "Flawless Drill",
     "Fluid Formation", "Fly", "Forward Deployment", "Forward Force", "Herald of the Forge God", "Irregular",
@@ -156,7 +165,7 @@ pub const NO_EFFECT: &[&str] = &[
 
 /// Rules that are known but not applied: they depend on facts that the input lacks, or their text was not found.
 #[rustfmt::skip]
-pub const NOT_APPLIED: &[&str] = &[
+const NOT_APPLIED: &[&str] = &[
     "Advanced Cavalry Training", "Advanced Infantry Training", "Advanced Scout Training", "Advanced Target Training",
     "Advanced Vanguard Training", "Aghm is Eternal", "Aspect Choice", "Bird of Prey", "Blood of the Forge God",
     "Bloodlust", "Burnout", "Death from Above", "Descendant of the Brazen Race", "Devastating Charge", "Divine Purpose",
@@ -166,15 +175,19 @@ pub const NOT_APPLIED: &[&str] = &[
     "Unstoppable Charge", "Veteran Bonus", "Wall of Pikes", "War-Brethren",
 ];
 
-pub fn catalogue() -> Vec<Value> {
-    let rows = TABLE.iter().map(|row| {
-        json!({
-            "name": row.name, "status": "applied", "takes_number": row.takes != Takes::Nothing,
-            "acts_in": row.acts_in, "acts_against": row.acts_against, "effect": row.effect,
-        })
+/// The rows that every edition starts with.
+pub static RULEBOOK: LazyLock<Rulebook> = LazyLock::new(|| {
+    let natives = TABLE.iter().enumerate().map(|(place, row)| {
+        let aliases: &[&str] = if row.rule == Rule::Wedge { &["Sundering Charge"] } else { &[] };
+        let notes = [
+            ("takes_number".into(), json!(row.takes != Takes::Nothing)),
+            ("acts_in".into(), json!(row.acts_in)),
+            ("acts_against".into(), json!(row.acts_against)),
+        ];
+        rules::Row::native(place, row.name, aliases, row.effect, Map::from_iter(notes))
     });
-    let named = |names: &'static [&str], status: &'static str| {
-        names.iter().map(move |name| json!({"name": name, "status": status}))
-    };
-    rows.chain(named(NO_EFFECT, "no_effect")).chain(named(NOT_APPLIED, "not_applied")).collect()
-}
+    let unjudged = json!({"effects": [{"notice": "It is known, but the service cannot judge it. Apply its effect to the input."}]});
+    let rows =
+        NO_EFFECT.iter().map(|&name| (name, json!({}))).chain(NOT_APPLIED.iter().map(|&name| (name, unjudged.clone())));
+    Rulebook::of_game(vocabulary(), natives, &rows.collect())
+});

@@ -1,15 +1,21 @@
 //! A regiment's special rules, as the procedures ask about them.
 
 use super::action::Action;
-use super::rule_table::Rule;
+use super::rule_table::{Rule, Takes};
 use crate::engine::Dice;
+use crate::formula::Val;
 use crate::games::Inches;
+use crate::games::rules::Held;
 
 #[derive(Clone, Default)]
 pub struct SpecialRules {
     pub held: Vec<HeldRule>,
     /// The range in its Barrage's bracket.
     pub range: Option<Inches>,
+    /// Those that are data. One that comes `with_weapon` is listed in its Barrage's bracket.
+    pub data: Vec<Held>,
+    /// The names of all, for formulas.
+    pub names: Val,
 }
 
 #[derive(Clone, Copy)]
@@ -36,7 +42,7 @@ impl SpecialRules {
     }
 
     fn only(&self, keep: impl FnMut(&HeldRule) -> bool) -> Self {
-        Self { held: self.held.iter().copied().filter(keep).collect(), range: self.range }
+        Self { held: self.held.iter().copied().filter(keep).collect(), range: self.range, ..Self::default() }
     }
 
     pub fn has(&self, rule: Rule) -> bool {
@@ -65,6 +71,20 @@ impl SpecialRules {
         if x > 0 {
             self.held.push(HeldRule { rule, highest: x, added: 0, variable: false, volleys_only: false });
         }
+    }
+
+    /// Adds a rule that an effect grants, if that is one which is written in Rust.
+    pub fn grant_row(&mut self, held: &Held) {
+        if let Some(rule) = Rule::of(&held.row) {
+            let highest = held.x.map_or(if let Takes::X(usual) = rule.row().takes { usual } else { 1 }, |x| x.plus);
+            let (highest, added) = if held.adds { (0, highest) } else { (highest, 0) };
+            self.held.push(HeldRule { rule, highest, added, variable: false, volleys_only: held.with_weapon });
+        }
+    }
+
+    /// The data rules that can act in `action`.
+    pub fn data_in(&self, action: Action) -> impl Iterator<Item = &Held> {
+        self.data.iter().filter(move |held| !held.with_weapon || action == Action::Volley)
     }
 
     pub fn remove(&mut self, rule: Rule) {

@@ -65,4 +65,19 @@ pub enum Refusal {
     EnemyRemains,
     #[strum(to_string = "the unit did not charge this turn")]
     NotCharged,
+
+    #[strum(to_string = "a unit that is deeper than wide cannot charge")]
+    MarchingColumn,
+    #[strum(to_string = "a unit of this kind cannot charge")]
+    CannotCharge,
+    #[strum(to_string = "the unit's special rules forbid it to flee")]
+    CannotFlee,
+    #[strum(to_string = "its weapon cannot stand and shoot")]
+    Cumbersome,
+    #[strum(to_string = "its weapon cannot shoot after a move")]
+    Moved,
+    #[strum(to_string = "the target is out of range")]
+    OutOfRange,
+    #[strum(to_string = "the model is no wizard")]
+    NotAWizard,
 }

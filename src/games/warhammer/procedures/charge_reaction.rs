@@ -6,20 +6,25 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use utoipa::ToSchema;
 
-use crate::engine::{Column, Dice, Entry, Field, Flow, Log, Procedure, Step};
-use crate::games::verdict::{ALLOWED, among, judge, reasons, refusal};
-use crate::games::warhammer::combat::{
-    Aim, CHARGER_AFTER, Charge, ChargeMove, Command, Cover, DeclaredReaction, Loss, MOVED, Refusal, SUCCESS,
-    TargetMove, Volley, after_panic, shot_charger_test,
+use crate::engine::{Column, Field, Flow, Procedure};
+use crate::games::verdict::{ALLOWED, judge, reasons, refusal};
+use crate::games::warhammer::combat::Refusal;
+use crate::games::warhammer::combat::charges::{
+    AFRAID, CHARGER_AFTER, Command, Declaration, MOVED, Progress, SUCCESS, WholeCharge,
 };
+use crate::games::warhammer::combat::shooting::{Aim, Cover};
 use crate::games::warhammer::edition::Edition;
-use crate::games::warhammer::terms::{MoraleResult, Reaction};
-use crate::games::warhammer::unit::{Facing, Unit, notice_ignored};
-use crate::games::{Definition, Inches, Side};
-use crate::input::Findings;
+use crate::games::warhammer::terms::{Facing, MoraleResult, Reaction};
+use crate::games::warhammer::unit::{LAYOUTS, Unit, notice_ignored};
+use crate::games::{Definition, Inches, Points, Side};
+use crate::input::{Findings, Layout};
 use crate::words::count;
 
 const PASSED: Field<bool> = Field::scalar("passed", "Whether an advanced reaction passes its test.").optional();
+const TERRIFIED: Field<bool> =
+    Field::scalar("defender_terrified", "If it must test for Terror: whether it fails, and flees.").optional();
+const POINTS_LOST: Field<Points> =
+    Field::scalar("points_lost", "If the charger has `points`: their share for its `wounds`.").optional();
 const WOUNDS: Field<i32> = Field::scalar("wounds", "The Wounds that the charger loses to shots.");
 const CASUALTIES: Field<i32> = Field::scalar("casualties", "The charger's models that are shot down.");
 const PANICKED: Field<bool> =
@@ -56,29 +61,12 @@ pub struct ChargeReactionInput {
     #[schema(minimum = 0, maximum = 200)]
     #[serde(skip_serializing_if = "Option::is_none")]
     shooters: Option<i32>,
+    /// Whether they use Multiple Shots. By default they do if that gives more hits.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    multiple_shots: Option<bool>,
 }
 
-pub struct ChargeReaction {
-    charge: Charge,
-    declared: DeclaredReaction,
-    volley: Option<Volley>,
-    refusals: Vec<Refusal>,
-}
-
-#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
-struct Progress {
-    passed: bool,
-    /// The result of the charger's panic test, or `wiped_out`.
-    panic: MoraleResult,
-    defender_moved: i32,
-    charge: ChargeMove,
-}
-
-impl Progress {
-    fn is_stopped(self) -> bool {
-        !matches!(self.panic, MoraleResult::NoTest | MoraleResult::Holds)
-    }
-}
+pub struct ChargeReaction(WholeCharge);
 
 impl Definition for ChargeReaction {
     type Charts = Edition;
@@ -89,9 +77,12 @@ impl Definition for ChargeReaction {
     const OUTCOME: &[Column] = &[
         ALLOWED.column,
         reasons::<Refusal>().column,
+        AFRAID.column,
+        TERRIFIED.column,
         PASSED.column,
         WOUNDS.column,
         CASUALTIES.column,
+        POINTS_LOST.column,
         PANICKED.column,
         DEFENDER_MOVED.column,
         SUCCESS.column,
@@ -103,6 +94,7 @@ impl Definition for ChargeReaction {
     ];
     const SIDES: &[Side] = &[Side::acting("charger"), Side::opposing("defender")];
     const HEADLINE: &[&str] = &["success", "caught", "passed", "casualties"];
+    const LAYOUTS: &[Layout] = &LAYOUTS;
 
     fn example() -> Value {
         json!({
@@ -114,172 +106,93 @@ impl Definition for ChargeReaction {
     }
 
     fn check(input: &mut ChargeReactionInput, edition: &Arc<Edition>, findings: &mut Findings) -> Option<Self> {
-        Some(input.check(edition, findings))
+        Some(Self(input.check(edition, findings)))
     }
 }
 
 impl ChargeReactionInput {
-    fn check(&mut self, edition: &Arc<Edition>, findings: &mut Findings) -> ChargeReaction {
+    fn check(&mut self, edition: &Arc<Edition>, findings: &mut Findings) -> WholeCharge {
         let charger = self.charger.check("charger", "/input/charger", edition, findings);
         let unit = self.defender.check("defender", "/input/defender", edition, findings);
-        let Self { reaction, distance, facing, sees_charger, cover, shooters, .. } = *self;
+        let Self {
+            reaction, distance, facing, sees_charger, cover, shooters, multiple_shots, difficult_terrain, ..
+        } = *self;
         let (advanced, shoots) = (reaction.is_advanced(), reaction.shoots(true));
         let ignored = [
             ("command", self.command.is_some() && !advanced),
             ("cover", cover != Cover::None && !shoots),
             ("shooters", shooters.is_some() && !shoots),
+            ("multiple_shots", multiple_shots.is_some() && !shoots),
         ];
         notice_ignored(ignored, "in this reaction", findings);
         if shoots && shooters.zip(self.defender.models).is_some_and(|(shooters, models)| shooters > models) {
             findings.fault("/input/shooters", "More models shoot than the defender has. Give at most its `models`.");
         }
         let command = if advanced { *self.command.get_or_insert(Command::Champion) } else { Command::Champion };
-        let charge = Charge::new(charger, distance, self.difficult_terrain, findings);
-        let declared = DeclaredReaction { unit, reaction, command, facing, sees_charger };
-        let both = charge.refusals().into_iter().chain(declared.refusals(&charge));
-        let refusals = among(both.map(|refusal| (true, refusal)));
-
-        let (unit, allowed) = (&declared.unit, refusals.is_empty());
-        if allowed && (declared.asks_general() || (shoots && shooters.is_none())) {
-            unit.need_formation(findings);
-        }
-        let volley = unit.profile.missile_weapon.as_ref().filter(|_| allowed && shoots).map(|weapon| {
-            let aim = Aim { distance, cover, shooters, waits: reaction == Reaction::WhitesOfTheirEyes };
-            Volley::new(unit, weapon, &aim, &charge.unit, findings)
-        });
-        ChargeReaction { charge, declared, volley, refusals }
+        let waits = reaction == Reaction::WhitesOfTheirEyes;
+        let aim = Aim {
+            distance,
+            cover,
+            facing: Facing::Front,
+            shooters,
+            multiple_shots,
+            template: None,
+            stands_and_shoots: true,
+            waits,
+        };
+        WholeCharge::new(
+            charger,
+            unit,
+            &Declaration { reaction, command, facing, difficult_terrain, sees_charger, aim },
+            findings,
+        )
     }
 }
 
 impl ChargeReaction {
-    fn declare(&self, dice: &mut Dice) -> Step<bool> {
-        let DeclaredReaction { unit, reaction, .. } = &self.declared;
-        // Editions disagree only on whether a unit may shoot at a charger that is exactly its Movement away.
-        if reaction.shoots(true)
-            && self.charge.distance.0 == f64::from(self.charge.movement)
-            && !self.declared.is_quick()
-        {
-            dice.relies_on("stand_and_shoot_at_movement");
-        }
-        if !self.refusals.is_empty() {
-            return Ok(false);
-        }
-        let passed = self.declared.command(dice)?;
-        dice.tell(|| Entry::new("reaction", unit.side, format!("The defender {}", reaction.words(passed))))?;
-        Ok(passed)
-    }
-
-    fn shoot<'r, 'a>(&self, shoots: bool, flow: Flow<'r, 'a, ()>) -> Flow<'r, 'a, Loss> {
-        let charger = &self.charge.unit;
-        match self.volley.as_ref().filter(|_| shoots) {
-            Some(volley) => volley.fire(flow).tell(|loss| loss.entry(charger)),
-            None => flow.map(|()| Loss::before(charger)),
-        }
-    }
-
-    fn flees(&self, progress: &Progress) -> bool {
-        self.refusals.is_empty() && self.declared.reaction.flees(progress.passed)
-    }
-
-    fn counters(&self) -> bool {
-        self.refusals.is_empty() && self.declared.reaction == Reaction::CounterCharge
-    }
-
-    /// A counter charge stops at the charger.
-    fn defender_moved(&self, progress: &Progress) -> Inches {
-        let rolled = f64::from(progress.defender_moved);
-        Inches(if self.counters() { rolled.min(self.charge.distance.0) } else { rolled })
-    }
-
-    fn charge(&self, progress: &Progress, dice: &mut Dice) -> Step<ChargeMove> {
-        match progress.defender_moved {
-            _ if progress.is_stopped() || !self.refusals.is_empty() => Ok(ChargeMove::default()),
-            inches if self.flees(progress) => self.charge.roll(TargetMove::Fled(inches), dice),
-            inches if self.counters() => self.charge.roll(TargetMove::Advanced(inches), dice),
-            _ => self.charge.roll(TargetMove::Stands, dice),
-        }
-    }
-
-    fn charger_after(&self, progress: &Progress, loss: Loss) -> Unit {
-        let before = &self.charge.unit.profile;
-        let now = if self.volley.is_some() { before.wounded(loss.lost()) } else { before.clone() };
-        let now = match progress.panic {
-            _ if !self.refusals.is_empty() => return now,
-            MoraleResult::NoTest | MoraleResult::WipedOut => now,
-            tested => after_panic(now, tested),
+    fn summary(&self, progress: &Progress) -> String {
+        let whole = &self.0;
+        let Some(reaction) = whole.reaction(progress) else {
+            return if progress.afraid {
+                "The charger is afraid, and stays where it is".into()
+            } else {
+                refusal(&whole.refusals)
+            };
         };
-        if self.flees(progress) { now.disengaged() } else { progress.charge.after(&now) }
-    }
-
-    fn defender_after(&self, progress: &Progress, loss: Loss) -> Unit {
-        let DeclaredReaction { unit, reaction, .. } = &self.declared;
-        // A unit that was not in combat loses what an earlier charge or reaction gave it.
-        let engaged = unit.profile.in_combat || !self.refusals.is_empty();
-        let before = if engaged { unit.profile.clone() } else { unit.profile.disengaged() };
-        let now = Unit { counter_charged: before.counter_charged || self.counters(), ..before };
-        let scored = loss.scored(&self.charge.unit);
-        match (self.flees(progress), progress.charge.reached) {
-            (true, true) => now.destroyed(),
-            (true, false) => now.fled(),
-            (false, false) => now,
-            (false, true) if self.counters() => now.charged_home(self.defender_moved(progress)),
-            (false, true) => Unit {
-                in_combat: true,
-                stance: reaction.stance(progress.passed).or(now.stance),
-                shooting_wounds: Some(scored)
-                    .filter(|&n| n > 0 && unit.edition.shooting_wounds_score)
-                    .or(now.shooting_wounds),
-                ..now
-            },
-        }
-    }
-
-    fn summary(&self, progress: &Progress, slain: i32) -> String {
-        let end = match (progress.charge.reached, self.flees(progress)) {
-            _ if !self.refusals.is_empty() => return refusal(&self.refusals),
+        let end = match (progress.charge.reached, whole.flees(progress)) {
             _ if progress.panic == MoraleResult::WipedOut => "the charger is wiped out".into(),
             _ if progress.is_stopped() => "the charger panics".into(),
             (true, true) => "it is caught and destroyed".into(),
             (true, false) => "the charge succeeds".into(),
             (false, _) => format!("the charger falls short and moves {}", progress.charge.moved),
         };
-        let reaction = self.declared.reaction;
-        let slain = reaction.shoots(progress.passed).then(|| format!(", slaying {}", count(slain, "model")));
-        format!("The defender {}{}; {end}", reaction.words(progress.passed), slain.unwrap_or_default())
+        let slain = count(progress.loss.slain(&whole.charge.unit), "model");
+        let slain = if reaction.shoots(progress.passed) { format!(", slaying {slain}") } else { String::new() };
+        format!("The defender {}{slain}; {end}", reaction.words(progress.passed))
     }
 }
 
 impl Procedure for ChargeReaction {
     fn run(&self, flow: Flow<()>) {
-        let (charger, allowed, shot) = (&self.charge.unit, self.refusals.is_empty(), Log::new());
-        let tested = allowed && self.declared.reaction.is_advanced();
-        judge(flow, self.declared.unit.side, &self.refusals)
-            .step(|(), dice| self.declare(dice))
-            .report(PASSED, |&passed| tested.then_some(passed))
-            .call(
-                |&passed| self.declared.reaction.shoots(passed),
-                |&shoots, flow| self.shoot(shoots, flow),
-                |&passed, &loss| (passed, loss),
-            )
-            .report(WOUNDS, |(_, loss)| loss.scored(charger))
-            .report(CASUALTIES, |(_, loss)| loss.slain(charger))
-            .step(|&(passed, loss), dice| {
-                dice.log(&shot, || loss);
-                Ok(Progress { passed, panic: shot_charger_test(charger, loss, dice)?, ..Progress::default() })
-            })
+        let whole = &self.0;
+        let (charger, defender) = (&whole.charge.unit, &whole.declared.unit);
+        let is_tested = |progress: &Progress| whole.reaction(progress).is_some_and(Reaction::is_advanced);
+        whole
+            .run(judge(flow, defender.side, &whole.refusals))
+            .report(AFRAID, |progress| whole.charge.tests_for_fear().then_some(progress.afraid))
+            .report(TERRIFIED, |progress| whole.tests_for_terror().then_some(progress.terrified))
+            .report(PASSED, |progress| is_tested(progress).then_some(progress.passed))
+            .report(WOUNDS, |progress| progress.loss.scored(charger))
+            .report(CASUALTIES, |progress| progress.loss.slain(charger))
+            .report(POINTS_LOST, |progress| charger.points_lost(progress.loss.of(charger)))
             .report(PANICKED, |progress| progress.is_stopped() && progress.panic != MoraleResult::WipedOut)
-            .step(|progress, dice| {
-                let defender_moved = if allowed { self.declared.roll_move(progress.passed, dice)? } else { 0 };
-                Ok(Progress { defender_moved, ..*progress })
-            })
-            .report(DEFENDER_MOVED, |progress| self.defender_moved(progress))
-            .step(|progress, dice| Ok(Progress { charge: self.charge(progress, dice)?, ..*progress }))
+            .report(DEFENDER_MOVED, |progress| whole.defender_moved(progress))
             .report(SUCCESS, |progress| progress.charge.reached)
             .report(MOVED, |progress| progress.charge.moved)
-            .report(CAUGHT, |progress| progress.charge.reached && self.flees(progress))
-            .report(COMBAT, |progress| progress.charge.reached && !self.flees(progress))
-            .show(CHARGER_AFTER, |progress| self.charger_after(progress, shot.entries()[0]))
-            .show(DEFENDER_AFTER, |progress| self.defender_after(progress, shot.entries()[0]))
-            .summarise(|progress, outcome| self.summary(progress, outcome.get(CASUALTIES)));
+            .report(CAUGHT, |progress| progress.charge.reached && whole.flees(progress))
+            .report(COMBAT, |progress| progress.charge.reached && !whole.flees(progress))
+            .show(CHARGER_AFTER, |progress| charger.after(whole.charger_after(progress)))
+            .show(DEFENDER_AFTER, |progress| defender.after(whole.defender_after(progress)))
+            .summarise(|progress, _| self.summary(progress));
     }
 }

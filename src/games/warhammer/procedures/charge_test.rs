@@ -8,11 +8,12 @@ use utoipa::ToSchema;
 
 use crate::engine::{Column, Flow, Procedure};
 use crate::games::verdict::{ALLOWED, judge, reasons, refusal};
-use crate::games::warhammer::combat::{CHARGER_AFTER, Charge, ChargeMove, MOVED, Refusal, SUCCESS, TargetMove};
+use crate::games::warhammer::combat::Refusal;
+use crate::games::warhammer::combat::charges::{AFRAID, CHARGER_AFTER, Charge, ChargeMove, MOVED, SUCCESS, TargetMove};
 use crate::games::warhammer::edition::Edition;
-use crate::games::warhammer::unit::Unit;
+use crate::games::warhammer::unit::{LAYOUTS, Unit};
 use crate::games::{Definition, Inches, Side};
-use crate::input::Findings;
+use crate::input::{Findings, Layout};
 
 #[derive(Deserialize, Serialize, ToSchema)]
 pub struct ChargeTestInput {
@@ -23,6 +24,9 @@ pub struct ChargeTestInput {
     distance: Inches,
     #[schema(default = false)]
     difficult_terrain: bool,
+    /// Only its rules and its Unit Strength are read, for Fear.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    target: Option<Unit>,
 }
 
 pub struct ChargeTest {
@@ -36,10 +40,17 @@ impl Definition for ChargeTest {
 
     const NAME: &str = "charge-test";
     const SUMMARY: &str = "A unit rolls to reach its target";
-    const OUTCOME: &[Column] =
-        &[ALLOWED.column, reasons::<Refusal>().column, SUCCESS.column, MOVED.column, CHARGER_AFTER.column];
+    const OUTCOME: &[Column] = &[
+        ALLOWED.column,
+        reasons::<Refusal>().column,
+        AFRAID.column,
+        SUCCESS.column,
+        MOVED.column,
+        CHARGER_AFTER.column,
+    ];
     const SIDES: &[Side] = &[Side::acting("charger")];
     const HEADLINE: &[&str] = &["success"];
+    const LAYOUTS: &[Layout] = &LAYOUTS;
 
     fn example() -> Value {
         json!({"charger": {"movement": 7, "swiftstride": true}, "distance": 14.5})
@@ -47,7 +58,8 @@ impl Definition for ChargeTest {
 
     fn check(input: &mut ChargeTestInput, edition: &Arc<Edition>, findings: &mut Findings) -> Option<Self> {
         let charger = input.charger.check("charger", "/input/charger", edition, findings);
-        let charge = Charge::new(charger, input.distance, input.difficult_terrain, findings);
+        let target = input.target.as_mut().map(|target| target.check("charger", "/input/target", edition, findings));
+        let charge = Charge::new(charger, target.as_ref(), input.distance, input.difficult_terrain, findings);
         Some(Self { refusals: charge.refusals(), charge })
     }
 }
@@ -56,15 +68,16 @@ impl Procedure for ChargeTest {
     fn run(&self, flow: Flow<()>) {
         let (allowed, charger) = (self.refusals.is_empty(), &self.charge.unit);
         judge(flow, charger.side, &self.refusals)
-            .step(
-                |(), dice| if allowed { self.charge.roll(TargetMove::Stands, dice) } else { Ok(ChargeMove::default()) },
-            )
+            .step(|(), dice| Ok(allowed && self.charge.is_afraid(dice)?))
+            .report(AFRAID, |&afraid| self.charge.tests_for_fear().then_some(afraid))
+            .step(|&afraid, dice| {
+                if allowed && !afraid { self.charge.roll(TargetMove::Stands, dice) } else { Ok(ChargeMove::default()) }
+            })
             .report(SUCCESS, |charge| charge.reached)
             .report(MOVED, |charge| charge.moved)
-            .show(
-                CHARGER_AFTER,
-                |charge| if allowed { charge.after(&charger.profile) } else { charger.profile.clone() },
-            )
+            .show(CHARGER_AFTER, |charge| {
+                charger.after(if allowed { charge.after(charger, charger.now) } else { charger.now })
+            })
             .summarise(|charge, _| match charge.reached {
                 _ if !allowed => refusal(&self.refusals),
                 true => format!("The charge succeeds: it moves {}", charge.moved),

@@ -6,40 +6,41 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use utoipa::ToSchema;
 
-use crate::engine::{Column, Dice, Field, Flow, Log, Outcome, Procedure, State};
+use crate::engine::{Column, Field, Flow, Outcome, Procedure};
 use crate::games::verdict::{ALLOWED, among, judge, reasons, refusal};
-use crate::games::warhammer::combat::{
-    ATTACKER, Challenge, CombatResult, DEFENDER, Fight, Loss, Losses, Refusal, Winner, break_test, total,
+use crate::games::warhammer::combat::Refusal;
+use crate::games::warhammer::combat::fighting::{
+    ATTACKER, CASUALTIES, Challenge, Combat, DEFENDER, Ending, Fight, LOST_BY, Memo, POINTS, Round, SCORES, WINNER,
+    WOUNDS, contacts, first_round, need_to_fight,
 };
+use crate::games::warhammer::combat::morale::result_words;
 use crate::games::warhammer::edition::Edition;
-use crate::games::warhammer::terms::{MoraleResult, Stance};
-use crate::games::warhammer::unit::{Facing, Unit};
+use crate::games::warhammer::terms::{Facing, MoraleResult};
+use crate::games::warhammer::unit::{CheckedUnit, LAYOUTS, Unit};
 use crate::games::{ATTACKER_AND_DEFENDER, Definition, Side};
-use crate::input::{Findings, NoticeCode};
-use crate::words::count;
+use crate::input::{Findings, Layout};
+use crate::words::{count, nth};
 
-const WOUNDS: [Field<i32>; 2] = [
-    Field::scalar("wounds_on_attacker", "The Wounds that the attacker loses, with any that it then regains."),
-    Field::scalar("wounds_on_defender", "The Wounds that the defender loses, with any that it then regains."),
-];
-const CASUALTIES: [Field<i32>; 2] = [
-    Field::scalar("attacker_casualties", "The attacker's models that are slain."),
-    Field::scalar("defender_casualties", "The defender's models that are slain."),
-];
-const SCORES: [Field<i32>; 2] = [
-    Field::scalar("attacker_score", "The attacker's combat score."),
-    Field::scalar("defender_score", "The defender's combat score."),
-];
-const WINNER: Field<Winner> = Field::scalar("winner", "Who wins the round.");
-const LOST_BY: Field<i32> = Field::scalar("lost_by", "How far the loser's score is below the winner's.");
-const RESULT: Field<MoraleResult> = Field::scalar("result", "What becomes of the loser. A draw has `no_test`.");
+const NAMES: [&str; 2] = ["attacker", "defender"];
+const RESULT: Field<MoraleResult> = Field::scalar(
+    "result",
+    "What becomes of the loser, or the worst that becomes of any of its units. A draw has `no_test`.",
+);
 const BREAKS: [Field<bool>; 2] = [
-    Field::scalar("attacker_breaks", "Whether the attacker breaks and flees."),
-    Field::scalar("defender_breaks", "Whether the defender breaks and flees."),
+    Field::scalar("attacker_breaks", "Whether the attacker, or any of `attackers`, breaks and flees."),
+    Field::scalar("defender_breaks", "Whether the defender, or any of `defenders`, breaks and flees."),
 ];
+const UNITS_BROKEN: Field<i32> =
+    Field::scalar("units_broken", "With lists of units: how many of the loser's break.").optional();
+const RESULTS: Field<Vec<MoraleResult>> =
+    Field::<MoraleResult>::list("results", "With lists of units: what becomes of each of the loser's.").optional();
 const AFTER: [Field<Unit>; 2] = [
-    Field::object("attacker_after", "The attacker as it now stands."),
-    Field::object("defender_after", "The defender as it now stands."),
+    Field::object("attacker_after", "The attacker, or the first of them, as it now stands."),
+    Field::object("defender_after", "The defender, or the first of them, as it now stands."),
+];
+const ALL_AFTER: [Field<Vec<Unit>>; 2] = [
+    Field::<Unit>::list("attackers_after", "With lists of units: each attacker as it now stands.").optional(),
+    Field::<Unit>::list("defenders_after", "With lists of units: each defender as it now stands.").optional(),
 ];
 const CHALLENGE_AFTER: Field<Challenge> =
     Field::object("challenge_after", "The two models as they now stand.").optional();
@@ -47,8 +48,18 @@ const CHALLENGE_AFTER: Field<Challenge> =
 #[derive(Deserialize, Serialize, ToSchema)]
 pub struct ClashInput {
     /// It fights to its own front. Each unit needs `models`, `width`, and its profile from Weapon Skill to Leadership.
-    attacker: Unit,
-    defender: Unit,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    attacker: Option<Unit>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    defender: Option<Unit>,
+    /// In place of `attacker`. Each touches the defender that its `against` names, by default the first.
+    #[schema(max_items = 4)]
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    attackers: Vec<Unit>,
+    /// In place of `defender`. One that no attacker touches, or that has `against`, touches an attacker in the same way.
+    #[schema(max_items = 4)]
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    defenders: Vec<Unit>,
     /// The defender's side that the attacker touches.
     #[schema(default = "front")]
     facing: Facing,
@@ -60,16 +71,11 @@ pub struct ClashInput {
 }
 
 pub struct Clash {
-    fight: Fight,
-    challenge_fight: Option<Fight>,
+    combat: Combat,
+    challenge_combat: Option<Combat>,
     challenge: Option<Challenge>,
+    has_lists: bool,
     refusals: Vec<Refusal>,
-}
-
-#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
-struct Ending {
-    loser: Option<usize>,
-    result: MoraleResult,
 }
 
 impl Definition for Clash {
@@ -85,6 +91,8 @@ impl Definition for Clash {
         CASUALTIES[DEFENDER].column,
         WOUNDS[ATTACKER].column,
         CASUALTIES[ATTACKER].column,
+        POINTS[DEFENDER].column,
+        POINTS[ATTACKER].column,
         SCORES[ATTACKER].column,
         SCORES[DEFENDER].column,
         WINNER.column,
@@ -92,13 +100,18 @@ impl Definition for Clash {
         RESULT.column,
         BREAKS[ATTACKER].column,
         BREAKS[DEFENDER].column,
+        UNITS_BROKEN.column,
+        RESULTS.column,
         AFTER[ATTACKER].column,
         AFTER[DEFENDER].column,
+        ALL_AFTER[ATTACKER].column,
+        ALL_AFTER[DEFENDER].column,
         CHALLENGE_AFTER.column,
     ];
     const SIDES: &[Side] = ATTACKER_AND_DEFENDER;
     const HEADLINE: &[&str] =
         &["result", "winner", "defender_casualties", "attacker_casualties", "defender_breaks", "attacker_breaks"];
+    const LAYOUTS: &[Layout] = &LAYOUTS;
 
     fn example() -> Value {
         json!({
@@ -115,138 +128,64 @@ impl Definition for Clash {
     }
 
     fn check(input: &mut ClashInput, edition: &Arc<Edition>, findings: &mut Findings) -> Option<Self> {
-        let (fight, challenge_fight) = input.check(edition, findings);
-        let units = fight.units.iter().map(|unit| &unit.profile);
-        let refusals =
-            among(units.flat_map(|unit| [(unit.is_destroyed(), Refusal::Destroyed), (unit.fleeing, Refusal::Fleeing)]));
-        Some(Self { fight, challenge_fight, challenge: input.challenge.clone(), refusals })
+        let has_lists = !input.attackers.is_empty() || !input.defenders.is_empty();
+        let attackers = check_side(NAMES[ATTACKER], input.attacker.as_mut(), &mut input.attackers, edition, findings);
+        let defenders = check_side(NAMES[DEFENDER], input.defender.as_mut(), &mut input.defenders, edition, findings);
+        let (sides, units) = (attackers.as_ref()?.len(), attackers?.into_iter().chain(defenders?).collect::<Vec<_>>());
+        need_to_fight(&units, sides, findings);
+        let first_round = first_round(&units, input.first_round, findings);
+        let contacts = contacts(&units, sides, input.facing, findings)?;
+        let refusals = units.iter().flat_map(|unit| {
+            [(unit.profile.is_destroyed(), Refusal::Destroyed), (unit.profile.fleeing, Refusal::Fleeing)]
+        });
+        let (refusals, first) = (among(refusals), contacts[0]);
+        let challenge_combat = input.challenge.as_mut().and_then(|challenge| {
+            challenge.check(first.units.map(|place| &units[place]), first, first_round, findings)
+        });
+        let combat = Combat::new(units, sides, contacts, first_round, findings);
+        Some(Self { combat, challenge_combat, challenge: input.challenge.clone(), has_lists, refusals })
     }
 }
 
-impl ClashInput {
-    /// The fight of the units, and that of the challenge if there is one to fight.
-    fn check(&mut self, edition: &Arc<Edition>, findings: &mut Findings) -> (Fight, Option<Fight>) {
-        let units = [
-            self.attacker.check("attacker", "/input/attacker", edition, findings),
-            self.defender.check("defender", "/input/defender", edition, findings),
-        ];
-        for unit in &units {
-            unit.need_combat_profile(findings);
-            unit.need_formation(findings);
-            unit.need_leadership(findings);
-            let impact = unit.impact_profiles();
-            let reads_distance = edition.charge_initiative.is_some() || (impact > 0 && edition.impact_distance > 0);
-            if unit.profile.charged && reads_distance {
-                unit.need_charge_distance(findings);
-            }
-            if impact > 1 {
-                findings.notice(NoticeCode::NotApplied, "Only the first of a unit's profiles makes its Impact Hits.");
-            }
+/// The units of the side called `name`, which is given as one unit or as a list.
+fn check_side(
+    name: &'static str,
+    one: Option<&mut Unit>,
+    all: &mut [Unit],
+    edition: &Arc<Edition>,
+    findings: &mut Findings,
+) -> Option<Vec<CheckedUnit>> {
+    let (at, is_several) = (format!("/input/{name}"), all.len() > 1);
+    let check = |(index, unit): (usize, &mut Unit)| {
+        let mut unit = unit.check(name, &format!("{at}s/{index}"), edition, findings);
+        if is_several {
+            unit.title = format!("{} {name}", nth(index));
         }
-        if self.attacker.high_ground && self.defender.high_ground {
-            findings.fault("/input/defender/high_ground", "Only one side can be the higher. Keep one.");
+        unit
+    };
+    match (one, all.is_empty()) {
+        (None, false) => return Some(all.iter_mut().enumerate().map(check).collect()),
+        (Some(unit), true) => return Some(vec![unit.check(name, &at, edition, findings)]),
+        (Some(_), false) => findings.fault(&at, format!("`{name}` and `{name}s` exclude each other. Keep one.")),
+        (None, true) => {
+            findings.fault(&at, format!("`{name}` is required. Give it an object, or give a list in `{name}s`."))
         }
-        let reacted = units.iter().any(|unit| unit.profile.stance.is_some_and(|stance| stance != Stance::Square));
-        let first_round = self.first_round.unwrap_or(reacted || self.attacker.charged || self.defender.charged);
-        if reacted && !first_round {
-            findings.fault("/input/first_round", "Only a square outlasts the first round. Leave out this or `stance`.");
-        }
-        let models = self.challenge.as_mut().and_then(|challenge| challenge.check(&units, findings));
-        let challenge_fight = models.map(|models| Fight::new(models, self.facing, first_round).into_challenge());
-        (Fight::new(units, self.facing, first_round), challenge_fight)
     }
+    None
 }
-
-/// The losses in the fight and then in the challenge. Only a roll keeps them, for its trail and its `_after` fields.
-type LossLog = Log<Losses>;
 
 impl Clash {
-    fn report_loss<'r, 'a, S: State>(
-        &self,
-        flow: Flow<'r, 'a, S>,
-        side: usize,
-        losses: impl Fn(&S) -> Losses,
-    ) -> Flow<'r, 'a, S> {
-        let unit = &self.fight.units[side];
-        flow.report(WOUNDS[side], |state| losses(state)[side].scored(unit))
-            .report(CASUALTIES[side], |state| losses(state)[side].slain(unit))
-    }
-
-    fn fight<'r, 'a>(&self, flow: Flow<'r, 'a, ()>, log: &LossLog) -> Flow<'r, 'a, CombatResult> {
-        let (fight, last, rolling) = (&self.fight, self.fight.struck_last(), flow.is_rolling());
-        if !self.refusals.is_empty() {
-            let unchanged = |flow, side| self.report_loss(flow, side, |()| fight.before());
-            return [DEFENDER, ATTACKER].into_iter().fold(flow, unchanged).map(|()| CombatResult::default());
-        }
-        let combat_results = fight.combat_results();
-        // For odds, drop the losses that are already reported, so that far more states merge.
-        let reduce = |mut losses: Losses| {
-            let combat = combat_results(&losses);
-            if !rolling {
-                losses[1 - last] = Loss::default();
-            }
-            (combat, losses)
-        };
-        let before_last = self.report_loss(fight.all_but_last_attack(flow, rolling), 1 - last, |state| state.losses);
-        let after_last = fight.last_attack(before_last, rolling, reduce, |state| state.1);
-        self.report_loss(after_last, last, |state| state.1).step(|&(combat, losses), dice| {
-            dice.log(log, || losses);
-            fight.note_doubtful_rules(&combat, dice);
-            Ok(combat)
-        })
-    }
-
-    fn score<'r, 'a>(&self, mut flow: Flow<'r, 'a, CombatResult>, log: &LossLog) -> Flow<'r, 'a, CombatResult> {
-        if !self.refusals.is_empty() {
-            return flow;
-        }
-        if let Some(fight) = &self.challenge_fight {
-            let points = |losses: &Losses, dice: &mut Dice| {
-                dice.log(log, || *losses);
-                if losses.iter().zip(&fight.units).any(|(loss, model)| loss.excess(model) > 0) {
-                    dice.relies_on("overkill_limit");
-                }
-                Ok([ATTACKER, DEFENDER].map(|side| total(&fight.challenge_points(side, losses))))
-            };
-            flow = flow.call(|_| (), |(), flow| fight.run(flow).step(points), |combat, &points| combat.plus(points));
-        }
-        for side in [ATTACKER, DEFENDER] {
-            flow = flow.tell(|_| {
-                let log = log.entries();
-                let challenge = self.challenge_fight.as_ref().map(|fight| fight.challenge_points(side, &log[1]));
-                self.fight.score_entry(side, &log[0], challenge.as_ref().map_or(&[], |points| points))
-            });
-        }
-        flow.step(|&combat, dice| self.fight.settle(combat, log, dice))
-    }
-
-    fn after(&self, side: usize, ending: &Ending, log: &LossLog) -> Unit {
-        let unit = &self.fight.units[side];
-        let Some(losses) = log.entries().first().copied() else { return unit.profile.clone() };
-        let now = Unit { counter_charged: false, tested_for_panic: false, ..unit.profile.wounded(losses[side].lost()) };
-        let next = match ending.result {
-            // An overrun may follow, and it asks whether the unit charged.
-            MoraleResult::WipedOut => {
-                return Unit { charged: now.charged, charge_distance: now.charge_distance, ..now.disengaged() };
-            }
-            MoraleResult::Breaks | MoraleResult::FallsBack => now.disengaged(),
-            _ => Unit {
-                in_combat: true,
-                stance: now.stance.filter(|&stance| stance == Stance::Square),
-                ..now.disengaged()
-            },
-        };
-        if ending.loser == Some(side) { break_test::after(unit, next, ending.result) } else { next }
-    }
-
     fn summary(&self, ending: &Ending, outcome: &Outcome) -> String {
-        let units = &self.fight.units;
-        let end = match ending.loser {
+        let end = match ending.loser() {
             _ if !self.refusals.is_empty() => return refusal(&self.refusals),
-            None if ending.result == MoraleResult::WipedOut => "both are wiped out".into(),
+            None if ending.result() == MoraleResult::WipedOut => "both are wiped out".into(),
             None => "a draw".into(),
             Some(loser) => {
-                format!("the {} {}", units[loser].side, break_test::words(ending.result, &units[loser].edition))
+                let units = self.combat.places(loser).map(|place| self.combat.unit(place)).zip(ending.results(loser));
+                units
+                    .map(|(unit, result)| format!("the {} {}", unit.title, result_words(result, &unit.edition)))
+                    .collect::<Vec<_>>()
+                    .join(", and ")
             }
         };
         let ([own, enemy], [first, second]) =
@@ -257,31 +196,42 @@ impl Clash {
 
 impl Procedure for Clash {
     fn run(&self, flow: Flow<()>) {
-        let (log, units) = (Log::new(), &self.fight.units);
-        let breaks = |side| move |ending: &Ending| ending.loser == Some(side) && ending.result == MoraleResult::Breaks;
-        self.score(self.fight(judge(flow, units[ATTACKER].side, &self.refusals), &log), &log)
-            .report(SCORES[ATTACKER], |combat| combat.scores[ATTACKER])
-            .report(SCORES[DEFENDER], |combat| combat.scores[DEFENDER])
-            .report(WINNER, CombatResult::winner)
-            .report(LOST_BY, CombatResult::lost_by)
-            .call(
-                |combat| (combat.tested(), combat.wiped_out.contains(&true)),
-                |&(tested, wiped_out), flow| {
-                    flow.step(|(), dice| match tested {
-                        Some((loser, defeat)) => break_test::take(&units[loser], defeat, dice),
-                        None => Ok(if wiped_out { MoraleResult::WipedOut } else { MoraleResult::NoTest }),
-                    })
-                },
-                |combat, &result| Ending { loser: combat.loser(), result },
-            )
-            .report(RESULT, |ending| ending.result)
-            .report(BREAKS[ATTACKER], breaks(ATTACKER))
-            .report(BREAKS[DEFENDER], breaks(DEFENDER))
-            .show(AFTER[ATTACKER], |ending| self.after(ATTACKER, ending, &log))
-            .show(AFTER[DEFENDER], |ending| self.after(DEFENDER, ending, &log))
+        let (combat, allowed, rolling) = (&self.combat, self.refusals.is_empty(), flow.is_rolling());
+        let is_exact = |side: usize| {
+            let mut parties = combat.places(side).map(|place| &combat.parties[place]);
+            parties.any(|party| party.break_test.can_wound() || (party.unit.has_points() && flow.wants(POINTS[side])))
+        };
+        let before = |combat: &Combat| combat.parties.iter().map(|party| party.unit.now.lost).collect::<Vec<_>>();
+        let (memo, challenge) =
+            (Memo::new(combat), self.challenge_combat.as_ref().map(|combat| (combat, Memo::new(combat))));
+        let round = Round::new(
+            Fight::new(combat, &memo, before(combat), [ATTACKER, DEFENDER].map(is_exact), rolling),
+            challenge.as_ref().map(|(combat, memo)| Fight::new(combat, memo, before(combat), [true; 2], rolling)),
+        );
+        let flow = judge(flow, NAMES[ATTACKER], &self.refusals);
+        let broken = |ending: &Ending, side| {
+            ending.results(side).filter(|&result| result == MoraleResult::Breaks).count() as i32
+        };
+        let after = |ending: &Ending, side: usize| -> Vec<Unit> {
+            let after = |place: usize| if allowed { round.after(ending, place) } else { combat.unit(place).now };
+            combat.places(side).map(|place| combat.unit(place).after(after(place))).collect()
+        };
+        let results = |ending: &Ending| {
+            ending.loser().map_or(Vec::new(), |side| ending.results(side).take(combat.places(side).count()).collect())
+        };
+        if allowed { round.run(flow) } else { round.skip(flow) }
+            .report(RESULT, Ending::result)
+            .report(BREAKS[ATTACKER], |ending| broken(ending, ATTACKER) > 0)
+            .report(BREAKS[DEFENDER], |ending| broken(ending, DEFENDER) > 0)
+            .report(UNITS_BROKEN, |ending| self.has_lists.then(|| broken(ending, ATTACKER) + broken(ending, DEFENDER)))
+            .show(RESULTS, |ending| self.has_lists.then(|| results(ending)))
+            .show(AFTER[ATTACKER], |ending| after(ending, ATTACKER).swap_remove(0))
+            .show(AFTER[DEFENDER], |ending| after(ending, DEFENDER).swap_remove(0))
+            .show(ALL_AFTER[ATTACKER], |ending| self.has_lists.then(|| after(ending, ATTACKER)))
+            .show(ALL_AFTER[DEFENDER], |ending| self.has_lists.then(|| after(ending, DEFENDER)))
             .show(CHALLENGE_AFTER, |_| {
-                let challenge = self.challenge.as_ref()?;
-                Some(log.entries().get(1).map_or_else(|| challenge.clone(), |losses| challenge.after(losses)))
+                let fought = self.challenge_combat.as_ref().zip(round.challenge_lost());
+                fought.map(|(combat, lost)| Challenge::after(combat, lost)).or(self.challenge.clone())
             })
             .summarise(|ending, outcome| self.summary(ending, outcome));
     }

@@ -3,9 +3,12 @@
 mod charge_reaction;
 mod charge_test;
 mod clash;
+mod engagement;
 mod morale_check;
 mod overrun;
 mod pursuit;
+mod shoot;
+mod spell;
 
 use crate::games::Resolution;
 
@@ -18,5 +21,8 @@ pub fn all() -> Vec<Resolution> {
         Resolution::of::<morale_check::MoraleCheck>(),
         Resolution::of::<pursuit::Pursuit>(),
         Resolution::of::<overrun::Overrun>(),
+        Resolution::of::<shoot::Shoot>(),
+        Resolution::of::<spell::Spell>(),
+        Resolution::of::<engagement::Engagement>(),
     ]
 }

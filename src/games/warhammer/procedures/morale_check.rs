@@ -8,15 +8,18 @@ use utoipa::ToSchema;
 
 use crate::engine::{Column, Dice, Entry, Field, Flow, Procedure, Step};
 use crate::games::verdict::{ALLOWED, among, judge, reasons};
-use crate::games::warhammer::combat::break_test::{self};
-use crate::games::warhammer::combat::{
-    Defeat, LeadershipTest, Refusal, Remaining, after_panic, panic_exemptions, panic_test, rally_test,
+use crate::games::warhammer::combat::Refusal;
+use crate::games::warhammer::combat::morale::{
+    BreakTest, Defeat, Footing, LeadershipTest, PanicTest, Remaining, Verdict, panic_exemptions, rally_test,
+    result_words,
 };
 use crate::games::warhammer::edition::Edition;
-use crate::games::warhammer::terms::{Cause, MoraleResult, Purpose, Stance, TroopType};
-use crate::games::warhammer::unit::{CheckedUnit, Formation, IN_THIS_RULESET, Unit, notice_ignored, troop_row};
+use crate::games::warhammer::terms::{Cause, FormationKind, MoraleResult, Purpose, Stance, TroopType};
+use crate::games::warhammer::unit::{
+    CheckedUnit, Condition, Formation, IN_THIS_RULESET, LAYOUTS, Status, Unit, notice_ignored, troop_row, unit_layout,
+};
 use crate::games::{Definition, Inches, Side};
-use crate::input::{Findings, NoticeCode, pointer};
+use crate::input::{Findings, Layout, NoticeCode, pointer};
 use crate::words::{list, spaced};
 
 const AT: &str = "/input";
@@ -51,6 +54,9 @@ pub struct MoraleCheckInput {
     #[schema(minimum = 0, maximum = 10000)]
     #[serde(skip_serializing_if = "Option::is_none")]
     enemy_unit_strength: Option<i32>,
+    /// The unit that it lost to or fears, for the rules of that unit which bear on the test, such as Terror.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    enemy: Option<Unit>,
     /// Without it, a panic test is taken to be due.
     #[serde(skip_serializing_if = "Option::is_none")]
     cause: Option<Cause>,
@@ -87,10 +93,17 @@ struct Enemy {
     troop_type: Option<TroopType>,
 }
 
+enum Ready {
+    Leadership(LeadershipTest),
+    Break(Box<BreakTest>),
+    Panic(PanicTest),
+    Rally(LeadershipTest),
+}
+
 pub struct MoraleCheck {
     unit: CheckedUnit,
     test: TestKind,
-    purpose: Purpose,
+    ready: Ready,
     refusals: Vec<Refusal>,
     defeat: Defeat,
     remaining: Option<Remaining>,
@@ -108,6 +121,7 @@ impl Definition for MoraleCheck {
         &[ALLOWED.column, reasons::<Refusal>().column, PASSED.column, RESULT.column, UNIT_AFTER.column];
     const SIDES: &[Side] = &[Side::acting("unit").without_unit(), Side::opposing("enemy").in_field("enemies")];
     const HEADLINE: &[&str] = &["result", "passed"];
+    const LAYOUTS: &[Layout] = &[unit_layout("MoraleCheckInput"), LAYOUTS[1], LAYOUTS[2], LAYOUTS[3], LAYOUTS[4]];
 
     fn example() -> Value {
         json!({"test": "break", "leadership": 8, "lost_by": 2, "battle_standard": true})
@@ -117,16 +131,30 @@ impl Definition for MoraleCheck {
         let usual = if input.lost_by.is_some() { TestKind::Break } else { TestKind::Leadership };
         let test = *input.test.get_or_insert(usual);
         let unit = input.unit.check("unit", AT, edition, findings);
-        unit.need_leadership(findings);
+        if test != TestKind::Panic {
+            unit.need_leadership(findings);
+        }
         input.notice_unread(test, findings);
-        let purpose = match input.cause {
-            Some(Cause::Fear) => Purpose::Fear,
-            Some(Cause::Terror) => Purpose::Terror,
-            _ => Purpose::Leadership,
+        let enemy = input.enemy.as_mut().map(|enemy| enemy.check("enemy", "/input/enemy", edition, findings));
+        let pairs = Vec::from_iter(enemy.as_ref().map(|enemy| (unit.view(), enemy.view())));
+        let cause = input.cause.filter(|cause| (cause.purpose() == Purpose::Panic) == (test == TestKind::Panic));
+        let ready = match test {
+            TestKind::Leadership => Ready::Leadership(LeadershipTest::new(
+                &unit,
+                (cause.map_or(Purpose::Leadership, Cause::purpose), cause),
+                &pairs,
+                findings,
+            )),
+            TestKind::Break => Ready::Break(Box::new(BreakTest::new(&unit, &pairs, findings))),
+            TestKind::Panic => Ready::Panic(PanicTest::new(
+                &unit,
+                cause.or(input.is_about_losses().then_some(Cause::HeavyCasualties)),
+                findings,
+            )),
+            TestKind::Rally => Ready::Rally(LeadershipTest::new(&unit, (Purpose::Rally, None), &pairs, findings)),
         };
         let refusals = among([(unit.profile.is_destroyed(), Refusal::Destroyed)]);
-        let mut check =
-            Self { unit, test, purpose, refusals, defeat: Defeat::default(), remaining: None, losses: None };
+        let mut check = Self { unit, test, ready, refusals, defeat: Defeat::default(), remaining: None, losses: None };
         match test {
             TestKind::Break => check.check_break(input, findings)?,
             TestKind::Panic => check.check_panic(input, findings)?,
@@ -139,7 +167,7 @@ impl Definition for MoraleCheck {
 impl MoraleCheckInput {
     fn notice_unread(&self, test: TestKind, findings: &mut Findings) {
         let (breaks, panics) = (test == TestKind::Break, test == TestKind::Panic);
-        let fear_or_terror = matches!(self.cause, Some(Cause::Fear | Cause::Terror));
+        let is_for_panic = self.cause.is_none_or(|cause| cause.purpose() == Purpose::Panic);
         let friend = panics && self.is_about_a_friend();
         let fields = [
             ("lost_by", self.lost_by.is_some(), breaks),
@@ -147,7 +175,7 @@ impl MoraleCheckInput {
             ("enemies", !self.enemies.is_empty(), breaks),
             ("unit_strength", self.unit_strength.is_some(), breaks),
             ("enemy_unit_strength", self.enemy_unit_strength.is_some(), breaks),
-            ("cause", self.cause.is_some(), if fear_or_terror { test == TestKind::Leadership } else { panics }),
+            ("cause", self.cause.is_some(), if is_for_panic { panics } else { test == TestKind::Leadership }),
             ("models_at_phase_start", self.models_at_phase_start.is_some(), panics && self.is_about_losses()),
             ("friend_distance", self.friend_distance.is_some(), friend),
             ("friend_unit_strength", self.friend_unit_strength.is_some(), friend),
@@ -193,22 +221,24 @@ impl MoraleCheck {
             let ranks = |(index, enemy): (usize, &mut Enemy)| {
                 let troop_type = *enemy.troop_type.get_or_insert(edition.usual_troop_type);
                 let troops = troop_row(troop_type, &pointer("/input/enemies", index), edition, findings);
-                Formation::new(enemy.models, enemy.width).ranks(&troops)
+                Formation::new(enemy.models, enemy.width, FormationKind::CloseOrder).ranks(&troops)
             };
             let winner = input.enemies.iter_mut().enumerate().map(ranks).max().unwrap_or(0);
-            self.remaining = Some(Remaining { loser: Remaining::of(&self.unit, self.unit.formation()), winner });
+            self.remaining = Some(Remaining { loser: Remaining::of(&self.unit, self.unit.now.lost), winner });
         }
         if input.steadfast == Some(true) && self.unit.has_stance(Stance::SquareFailed) {
             findings.fault("/input/steadfast", "A unit that failed to form square has no ranks for it. Leave it out.");
         }
-        let given = Defeat { lost_by, steadfast: input.steadfast == Some(true), overwhelmed: false };
-        self.defeat = self.remaining.map_or(given, |remaining| remaining.defeat(lost_by, edition));
+        let given = Defeat { lost_by, steadfast: input.steadfast == Some(true), ..Defeat::default() };
+        let (defeat, lost) =
+            (self.remaining.map_or(given, |remaining| remaining.defeat(lost_by, edition)), self.unit.now.lost);
+        self.defeat = Defeat { footing: Footing::of(&self.unit, lost), lost, ..defeat };
         Some(())
     }
 
     fn check_panic(&mut self, input: &MoraleCheckInput, findings: &mut Findings) -> Option<()> {
         let edition = &self.unit.edition;
-        self.refusals.extend(panic_exemptions(&input.unit));
+        self.refusals.extend(panic_exemptions(&self.unit));
         if let Some(start) = input.models_at_phase_start.filter(|_| input.is_about_losses()) {
             let lost = start - findings.need(input.unit.models, AT, "models")?;
             if lost < 0 {
@@ -232,20 +262,20 @@ impl MoraleCheck {
         Some(())
     }
 
-    fn take(&self, dice: &mut Dice) -> Step<MoraleResult> {
+    fn take(&self, dice: &mut Dice) -> Step<Verdict> {
         let unit = &self.unit;
         if let Some((lost, start)) = self.losses {
             let text = || format!("It has lost {lost} of the {start} models that it had as the phase began");
             dice.tell(|| Entry::new("casualties", unit.side, text()))?;
         }
-        match self.test {
-            _ if !self.refusals.is_empty() => Ok(MoraleResult::NoTest),
-            TestKind::Leadership => {
+        let result = match &self.ready {
+            _ if !self.refusals.is_empty() => MoraleResult::NoTest,
+            Ready::Leadership(test) => {
                 let passed =
-                    LeadershipTest::new(unit, self.purpose).take("leadership_test", "The Leadership test", dice)?;
-                Ok(if passed { MoraleResult::Passes } else { MoraleResult::Fails })
+                    test.take(Footing::of(unit, unit.now.lost), "leadership_test", "The Leadership test", dice)?;
+                if passed { MoraleResult::Passes } else { MoraleResult::Fails }
             }
-            TestKind::Break => {
+            Ready::Break(test) => {
                 if let Some(remaining) = self.remaining {
                     dice.relies_on(unit.troop_type.name());
                     if unit.has_stance(Stance::SquareFailed) {
@@ -253,29 +283,30 @@ impl MoraleCheck {
                     }
                     dice.tell(|| remaining.entry(unit))?;
                 }
-                break_test::take(unit, self.defeat, dice)
+                return test.take(unit, self.defeat, dice);
             }
-            TestKind::Panic => panic_test(unit, &unit.profile, dice),
-            TestKind::Rally => rally_test(unit, dice),
-        }
+            Ready::Panic(test) => test.take(unit, unit.now.lost, dice)?,
+            Ready::Rally(test) => rally_test(unit, test, dice)?,
+        };
+        Ok(Verdict { result, ..Verdict::default() })
     }
 
     fn passed(&self, result: MoraleResult) -> Option<bool> {
         match result {
             MoraleResult::NoTest => None,
             MoraleResult::FallsBack => Some(self.test == TestKind::Break),
-            other => Some(!matches!(other, MoraleResult::Fails | MoraleResult::Breaks | MoraleResult::Flees)),
+            other => Some(!matches!(other, MoraleResult::Fails | MoraleResult::WipedOut) && !other.flees()),
         }
     }
 
-    fn after(&self, result: MoraleResult) -> Unit {
-        let unit = self.unit.profile.clone();
-        match self.test {
-            _ if result == MoraleResult::NoTest => unit,
-            TestKind::Leadership => unit,
-            TestKind::Break => break_test::after(&self.unit, unit, result),
-            TestKind::Panic => after_panic(unit, result),
-            TestKind::Rally => Unit { fleeing: result == MoraleResult::Flees, ..unit },
+    fn after(&self, verdict: Verdict) -> Condition {
+        let (unit, result) = (&self.unit, verdict.result);
+        match &self.ready {
+            _ if result == MoraleResult::NoTest => unit.now,
+            Ready::Leadership(_) => unit.now,
+            Ready::Break(test) => test.after(unit, unit.now, verdict),
+            Ready::Panic(_) => PanicTest::after(unit, unit.now, result),
+            Ready::Rally(_) => unit.now.with(|status| Status { fleeing: result.flees(), ..status }),
         }
     }
 }
@@ -284,12 +315,12 @@ impl Procedure for MoraleCheck {
     fn run(&self, flow: Flow<()>) {
         judge(flow, self.unit.side, &self.refusals)
             .step(|(), dice| self.take(dice))
-            .report(PASSED, |&result| self.passed(result))
-            .report(RESULT, |&result| result)
-            .show(UNIT_AFTER, |&result| self.after(result))
-            .summarise(|&result, _| match result {
+            .report(PASSED, |verdict| self.passed(verdict.result))
+            .report(RESULT, |verdict| verdict.result)
+            .show(UNIT_AFTER, |&verdict| self.unit.after(self.after(verdict)))
+            .summarise(|&Verdict { result, .. }, _| match result {
                 MoraleResult::NoTest => format!("No test: {}", list(&self.refusals)),
-                _ => format!("{} test: the unit {}", spaced(self.test), break_test::words(result, &self.unit.edition)),
+                _ => format!("{} test: the unit {}", spaced(self.test), result_words(result, &self.unit.edition)),
             });
     }
 }

@@ -8,11 +8,13 @@ use utoipa::ToSchema;
 
 use crate::engine::{Column, Dice, Entry, Field, Flow, Procedure, Reading, Step, Target};
 use crate::games::verdict::{ALLOWED, among, judge, reasons, refusal};
-use crate::games::warhammer::combat::{ChargeMove, Refusal, Rolled, TwoDice, restrain};
-use crate::games::warhammer::edition::{Edition, Keep};
-use crate::games::warhammer::unit::{CheckedUnit, Unit};
+use crate::games::warhammer::combat::charges::{ChargeMove, Pursuer};
+use crate::games::warhammer::combat::{Refusal, Rolled};
+use crate::games::warhammer::edition::Edition;
+use crate::games::warhammer::terms::Stat;
+use crate::games::warhammer::unit::{CheckedUnit, LAYOUTS, Unit};
 use crate::games::{Definition, Inches, Side};
-use crate::input::Findings;
+use crate::input::{Findings, Layout};
 
 const OVERRAN: Field<bool> = Field::scalar("overran", "Whether the unit overruns.");
 const MOVED: Field<Inches> = Field::scalar("moved", "The inches that it moves.");
@@ -37,6 +39,7 @@ pub struct OverrunInput {
 
 pub struct Overrun {
     unit: CheckedUnit,
+    pursuer: Pursuer,
     distance: Option<Inches>,
     restrain: bool,
     refusals: Vec<Refusal>,
@@ -52,6 +55,7 @@ impl Definition for Overrun {
         &[ALLOWED.column, reasons::<Refusal>().column, OVERRAN.column, MOVED.column, CHARGES.column, UNIT_AFTER.column];
     const SIDES: &[Side] = &[Side::acting("unit")];
     const HEADLINE: &[&str] = &["charges", "moved"];
+    const LAYOUTS: &[Layout] = &LAYOUTS;
 
     fn example() -> Value {
         json!({"unit": {"charged": true, "swiftstride": true}, "distance": 8})
@@ -59,31 +63,30 @@ impl Definition for Overrun {
 
     fn check(input: &mut OverrunInput, edition: &Arc<Edition>, findings: &mut Findings) -> Option<Self> {
         let unit = input.unit.check("unit", "/input/unit", edition, findings);
-        if input.restrain && edition.declining_overrun_needs_test {
-            unit.need_leadership(findings);
-        }
+        let pursuer = Pursuer::new(&unit, input.restrain && edition.declining_overrun_needs_test, findings);
         let refusals = among([
             (input.unit.is_destroyed(), Refusal::Destroyed),
             (input.unit.fleeing, Refusal::Fleeing),
             (!input.wiped_out_enemy || input.unit.in_combat, Refusal::EnemyRemains),
             (edition.overrun_needs_charge && !input.unit.charged, Refusal::NotCharged),
         ]);
-        Some(Self { unit, distance: input.distance, restrain: input.restrain, refusals })
+        Some(Self { unit, pursuer, distance: input.distance, restrain: input.restrain, refusals })
     }
 }
 
 impl Overrun {
     fn stays(&self, dice: &mut Dice) -> Step<bool> {
-        match self.restrain {
+        let is_free =
+            !self.unit.edition.declining_overrun_needs_test && !self.pursuer.changes.has(Stat::CannotRestrain);
+        match self.restrain && is_free {
             _ if !self.refusals.is_empty() => Ok(true),
-            true if self.unit.edition.declining_overrun_needs_test => restrain(&self.unit, dice),
             true => dice.tell(|| Entry::new("restraint", self.unit.side, "It may stay with no test")).map(|()| true),
-            false => Ok(false),
+            false => self.pursuer.stays(true, dice),
         }
     }
 
     fn roll(&self, dice: &mut Dice) -> Step<ChargeMove> {
-        let (roll, side) = (TwoDice::to_move(&self.unit, Keep::Sum), self.unit.side);
+        let (roll, side) = (&self.pursuer.roll, self.unit.side);
         let Some(distance) = self.distance else {
             let inches = roll.inches(dice, || Entry::new("overrun", side, "It overruns"))?;
             return Ok(ChargeMove { reached: false, moved: Inches(inches.into()) });
@@ -101,17 +104,16 @@ impl Overrun {
 
 impl Procedure for Overrun {
     fn run(&self, flow: Flow<()>) {
-        let (allowed, before) = (self.refusals.is_empty(), &self.unit.profile);
+        let (allowed, unit) = (self.refusals.is_empty(), &self.unit);
         judge(flow, self.unit.side, &self.refusals)
             .step(|(), dice| self.stays(dice))
             .step(|&stays, dice| if stays { Ok(None) } else { self.roll(dice).map(Some) })
             .report(OVERRAN, Option::is_some)
             .report(MOVED, |overrun| overrun.unwrap_or_default().moved)
             .report(CHARGES, |overrun| overrun.unwrap_or_default().reached)
-            .show(
-                UNIT_AFTER,
-                |overrun| if allowed { overrun.unwrap_or_default().after(before) } else { before.clone() },
-            )
+            .show(UNIT_AFTER, |overrun| {
+                unit.after(if allowed { overrun.unwrap_or_default().after(unit, unit.now) } else { unit.now })
+            })
             .summarise(|overrun, _| match overrun {
                 _ if !allowed => refusal(&self.refusals),
                 None => "The unit stays where it is".into(),

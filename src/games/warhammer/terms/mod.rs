@@ -1,11 +1,15 @@
 //! The names that both an edition's parameters and a unit's input use.
 
+mod facts;
 mod morale;
+mod position;
 mod reaction;
-pub mod rule_table;
+mod stats;
 mod troop_type;
 
+pub use facts::{During, SituationFact, UnitFact, vocabulary};
 pub use morale::{BreakReroll, Cause, MoraleResult, Purpose};
+pub use position::{Facing, FormationKind, Role};
 pub use reaction::{Reaction, Stance};
-pub use rule_table::{NO_EFFECT, NOT_APPLIED, Row, Rule, TABLE, Takes};
-pub use troop_type::{TroopType, Troops};
+pub use stats::Stat;
+pub use troop_type::{Category, TroopType, Troops};

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::rule_table::Rule;
+use super::Stat;
 
 #[derive(Clone, Copy, PartialEq, Deserialize, Serialize, ToSchema, strum::IntoStaticStr)]
 #[serde(rename_all = "snake_case")]
@@ -22,8 +22,11 @@ pub enum Reaction {
 }
 
 /// What a reaction leaves for the clash. A square lasts until the combat ends, and the rest for one round.
-#[derive(Clone, Copy, PartialEq, Deserialize, Serialize, ToSchema)]
+#[derive(
+    Clone, Copy, PartialEq, Eq, Hash, Deserialize, Serialize, ToSchema, strum::IntoStaticStr, strum::VariantNames,
+)]
 #[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
 pub enum Stance {
     Braced,
     BraceFailed,
@@ -60,20 +63,20 @@ impl Reaction {
         }
     }
 
-    /// The special rule that lets a unit skip an advanced reaction's test. A standard reaction has none.
-    pub fn exempting_rule(self) -> Option<Rule> {
+    /// What lets a unit skip an advanced reaction's test. A standard reaction has none.
+    pub fn exemption(self) -> Option<Stat> {
         match self {
-            Self::WhitesOfTheirEyes => Some(Rule::WhitesOfTheirEyes),
-            Self::Brace => Some(Rule::Brace),
-            Self::AtTheReady => Some(Rule::AtTheReady),
-            Self::FormSquare => Some(Rule::FormSquare),
-            Self::FireAndFade => Some(Rule::FireAndFade),
+            Self::WhitesOfTheirEyes => Some(Stat::SkipsWhitesOfTheirEyes),
+            Self::Brace => Some(Stat::SkipsBrace),
+            Self::AtTheReady => Some(Stat::SkipsAtTheReady),
+            Self::FormSquare => Some(Stat::SkipsFormSquare),
+            Self::FireAndFade => Some(Stat::SkipsFireAndFade),
             _ => None,
         }
     }
 
     pub fn is_advanced(self) -> bool {
-        self.exempting_rule().is_some()
+        self.exemption().is_some()
     }
 
     /// `passed` is true for a reaction that has no test.

@@ -21,6 +21,21 @@ pub enum TroopType {
     LightChariot,
     HeavyChariot,
     Monster,
+    Swarm,
+    MonstrousBeast,
+    MonstrousCreature,
+    Behemoth,
+    WarMachine,
+}
+
+#[derive(Clone, Copy, PartialEq, strum::IntoStaticStr, strum::VariantNames)]
+#[strum(serialize_all = "snake_case")]
+pub enum Category {
+    Infantry,
+    Cavalry,
+    Chariot,
+    Monster,
+    WarMachine,
 }
 
 impl TroopType {
@@ -32,13 +47,23 @@ impl TroopType {
         matches!(self, Self::Infantry | Self::RegularInfantry | Self::HeavyInfantry | Self::MonstrousInfantry)
     }
 
+    pub fn category(self) -> Category {
+        match self {
+            _ if self.is_infantry() || self == Self::Swarm => Category::Infantry,
+            Self::Chariot | Self::LightChariot | Self::HeavyChariot => Category::Chariot,
+            Self::Monster | Self::MonstrousCreature | Self::Behemoth => Category::Monster,
+            Self::WarMachine => Category::WarMachine,
+            _ => Category::Cavalry,
+        }
+    }
+
     pub fn may_be_counter_charged(self) -> bool {
-        !self.is_infantry() && self != Self::WarBeast
+        matches!(self.category(), Category::Cavalry | Category::Chariot | Category::Monster)
     }
 }
 
 /// A troop type's row.
-#[derive(Clone, Copy, Default, Deserialize, ToSchema)]
+#[derive(Clone, Default, Deserialize, ToSchema)]
 pub struct Troops {
     #[schema(minimum = 1, maximum = 100)]
     pub models_a_rank: i32,
@@ -61,4 +86,14 @@ pub struct Troops {
     pub parries: bool,
     #[schema(default = false)]
     pub suffers_killing_blow: bool,
+    /// In place of the edition's.
+    #[schema(minimum = 1, maximum = 6)]
+    pub best_armour: Option<i32>,
+    /// In place of the edition's, while it is in close or open order.
+    #[schema(minimum = 1, maximum = 1000)]
+    pub disrupting_unit_strength: Option<i32>,
+    /// The special rules that every such unit has.
+    #[schema(max_items = 10)]
+    #[serde(default)]
+    pub rules: Vec<String>,
 }

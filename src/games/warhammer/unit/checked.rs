@@ -1,217 +1,284 @@
-//! Checking a unit, and the checked form that the rules read.
+//! A unit that has been checked. Procedures see only this.
 
 use std::sync::Arc;
 
-use super::amount::Amount;
-use super::equipment::Weapon;
-use super::formation::{Facing, Formation};
+use super::arms::Missile;
+use super::condition::{Condition, Lost, Status};
+use super::formation::Formation;
+use super::model::Model;
 use super::profile::Unit;
-use super::special_rules::SpecialRules;
+use super::rule_list::Listed;
+use super::scene::{Occasion, View};
+use crate::formula::Val;
+use crate::games::rules::{Changes, Held, Row};
 use crate::games::warhammer::edition::Edition;
-use crate::games::warhammer::terms::{Rule, Stance, TroopType, Troops};
-use crate::input::{Findings, NoticeCode, pointer};
-use crate::words::list;
+use crate::games::warhammer::terms::{During, Facing, FormationKind, Stance, Stat, TroopType, Troops, UnitFact};
+use crate::input::{Findings, NoticeCode};
 
 #[derive(Clone)]
 pub struct CheckedUnit {
+    /// As it was sent. Read its state from `now`, and its characteristics from `model`.
     pub profile: Unit,
-    pub rules: SpecialRules,
-    /// The special rules of each split profile, in the same order.
-    pub split_rules: Vec<SpecialRules>,
-    pub missile_rules: SpecialRules,
+    pub now: Condition,
+    pub model: Model,
+    pub characters: Vec<CheckedUnit>,
+    pub missile: Option<Missile>,
     pub troop_type: TroopType,
     pub troops: Troops,
     pub edition: Arc<Edition>,
     /// Its `side` in the trail.
     pub side: &'static str,
+    /// What the trail calls it, such as "attacker" or "2nd defender".
+    pub title: String,
     /// The pointer to it in the request.
-    at: &'static str,
+    pub at: String,
+    /// Its rules and its armour.
+    pub(super) rules: Vec<Listed>,
+    /// Those that it could yet lose, and those that it has.
+    pub(super) spendable: Vec<Arc<Row>>,
+    pub(super) spent: Vec<Arc<Row>>,
+    pub is_character: bool,
+    /// Whether it is a war machine with the Toughness and Wounds of the machine, and not of its crew.
+    pub(super) is_shot_machine: bool,
+    pub muster: Muster,
 }
 
-impl Unit {
-    /// Checks the unit at the pointer `at`, filling in its defaults and the usual spelling of its rules.
-    pub fn check(
-        &mut self,
-        side: &'static str,
-        at: &'static str,
-        edition: &Arc<Edition>,
-        findings: &mut Findings,
-    ) -> CheckedUnit {
-        let troop_type = *self.troop_type.get_or_insert(edition.usual_troop_type);
-        let troops = troop_row(troop_type, at, edition, findings);
-        let mut rules = SpecialRules::read(&mut self.special_rules, at, |_| true, edition, findings);
-        let flags = [
-            (Rule::Swiftstride, self.swiftstride),
-            (Rule::ColdBlooded, self.cold_blooded),
-            (Rule::Stubborn, self.stubborn),
-            (Rule::Unbreakable, self.unbreakable),
-        ];
-        let flags = flags.into_iter().filter(|&(_, set)| set).map(|(rule, _)| (rule, Amount::default()));
-        for (rule, x) in flags.chain(self.ward_save.map(|save| (Rule::WardSave, Amount::fixed(save)))) {
-            notice_ignored([(rule.name(), !edition.uses(rule))], IN_THIS_RULESET, findings);
-            if edition.uses(rule) {
-                rules.add(rule, x);
-            }
-        }
-        let mut split_rules = Vec::new();
-        for (index, split) in self.split_profiles.iter_mut().enumerate() {
-            let at = pointer(&pointer(at, "split_profiles"), index);
-            let own = SpecialRules::read(&mut split.special_rules, &at, Rule::is_for_attacks, edition, findings);
-            split_rules.push(own);
-        }
-        let mut missile_rules = SpecialRules::default();
-        if let Some(weapon) = &mut self.missile_weapon {
-            let at = pointer(at, "missile_weapon");
-            missile_rules = SpecialRules::read(&mut weapon.special_rules, &at, Rule::is_for_shots, edition, findings);
-        }
-        let shared = [Rule::PoisonedAttacks, Rule::FlamingAttacks, Rule::QuickToFire, Rule::QuickShot];
-        shared.into_iter().filter(|&rule| rules.has(rule)).for_each(|rule| missile_rules.add(rule, Amount::default()));
-
-        self.check_state(at, edition, findings);
-        self.notice_unused(edition, findings);
-        let (profile, edition) = (self.clone(), Arc::clone(edition));
-        CheckedUnit { profile, rules, split_rules, missile_rules, troop_type, troops, edition, side, at }
-    }
-
-    fn check_state(&self, at: &str, edition: &Edition, findings: &mut Findings) {
-        let mut fault = |field, detail: &str| findings.fault(&pointer(at, field), detail);
-        if self.models.zip(self.starting_models).is_some_and(|(now, start)| now > start) {
-            fault("starting_models", "A unit cannot have more models than it began with. Give at least `models`.");
-        }
-        match (self.wounds_taken.unwrap_or(0), self.wounds) {
-            (0, _) => {}
-            (_, None) => fault("wounds", "`wounds_taken` is counted against `wounds`. Give it a value."),
-            _ if self.is_destroyed() => fault("wounds_taken", "No model is left to bear them. Leave it out."),
-            (taken, Some(wounds)) if taken >= wounds => {
-                fault("wounds_taken", "A model that has lost all its Wounds is slain. Take it off `models`.");
-            }
-            _ => {}
-        }
-        if self.battle_standard && self.battle_standard_bearer.is_some() {
-            fault("battle_standard_bearer", "`battle_standard` already says that it is in range. Keep one.");
-        }
-        if self.stance.is_some_and(|stance| !edition.reactions.contains(&stance.reaction())) {
-            fault("stance", "This ruleset lacks the reaction that gives this stance. Leave it out.");
-        }
-    }
-
-    fn notice_unused(&self, edition: &Edition, findings: &mut Findings) {
-        let splits = self.split_profiles.iter().map(|split| split.ap);
-        let mut aps = splits.chain([self.ap, self.missile_weapon.as_ref().and_then(|weapon| weapon.ap)]);
-        let fields = [
-            ("ap", aps.any(|ap| ap.is_some_and(|ap| ap != 0)) && edition.strength_pierces_over.is_some()),
-            ("shooting_wounds", self.shooting_wounds.is_some() && !edition.shooting_wounds_score),
-            ("declines_swiftstride", self.declines_swiftstride && !edition.swiftstride.is_a_choice()),
-            ("declines_stubborn", self.declines_stubborn && edition.giving_ground.is_none()),
-            ("stubborn_used", self.stubborn_used && edition.giving_ground.is_none()),
-        ];
-        notice_ignored(fields, IN_THIS_RULESET, findings);
-        if self.charge_distance.is_some() && !self.charged {
-            findings.notice(NoticeCode::NotApplied, "`charge_distance` has no effect unless `charged` is true.");
-        }
-        if self.armour.is_some() && self.armour_save.is_some() {
-            findings.notice(NoticeCode::NotApplied, "`armour` has no effect beside `armour_save`, the whole save.");
-        }
-    }
-}
-
-pub const IN_THIS_RULESET: &str = "in this ruleset";
-
-/// Gives a notice that a field "has no effect `place`", for each one that is paired with `true`.
-pub fn notice_ignored<'a>(fields: impl IntoIterator<Item = (&'a str, bool)>, place: &str, findings: &mut Findings) {
-    for (field, _) in fields.into_iter().filter(|&(_, ignored)| ignored) {
-        findings.notice(NoticeCode::NotApplied, format!("`{field}` has no effect {place}."));
-    }
-}
-
-/// The edition's row for a troop type. If it has none, the fault is in the object at `at`.
-pub fn troop_row(troop_type: TroopType, at: &str, edition: &Edition, findings: &mut Findings) -> Troops {
-    edition.troop_types.get(troop_type.name()).copied().unwrap_or_else(|| {
-        let known = list(edition.troop_types.keys());
-        let detail = format!("This ruleset has no troop type `{}`. Use one of: {known}.", troop_type.name());
-        findings.fault(&pointer(at, "troop_type"), detail);
-        Troops { models_a_rank: 1, ..Troops::default() }
-    })
+/// What follows from a unit's rules and its condition, before any enemy is known.
+#[derive(Clone, Default)]
+pub struct Muster {
+    pub changes: Changes,
+    /// The weapon that each part of the model can use now.
+    pub weapons: Vec<Option<Held>>,
+    pub formation: Option<FormationKind>,
+    pub rank_bonus: i32,
+    pub rule_names: Val,
 }
 
 impl CheckedUnit {
+    /// Works out `muster`. Each part of it may be read by the rules that decide the next.
+    pub(super) fn settle(&mut self, findings: &mut Findings) {
+        let book = &self.edition.rulebook;
+        let held = self.rules.iter().map(|listed| &listed.held.row).filter(|row| !self.has_spent(row));
+        let names = book.with_grants(held, true).into_iter().filter(|row| !self.has_spent(row));
+        self.muster.rule_names = Val::List(names.map(|row| Val::text(&row.name)).collect());
+
+        let occasion = Occasion::new(During::Muster);
+        let mut usable = |place: usize| {
+            let view = View { part: Some(place), ..self.view() };
+            self.model.parts[place]
+                .weapons
+                .iter()
+                .find(|&weapon| !view.apply([weapon], occasion, findings).has(Stat::Stowed))
+                .cloned()
+        };
+        self.muster.weapons = (0..self.model.parts.len()).map(&mut usable).collect();
+        self.muster.changes = self.view().changes(None, occasion, findings);
+
+        let allowed = [
+            (Stat::MayCloseOrder, FormationKind::CloseOrder),
+            (Stat::MayOpenOrder, FormationKind::OpenOrder),
+            (Stat::MaySkirmish, FormationKind::Skirmish),
+        ];
+        let usual = allowed.into_iter().find(|&(stat, _)| self.muster.changes.has(stat)).map(|(_, kind)| kind);
+        let blunted = self.now.status.blunted.map(|_| FormationKind::CloseOrder);
+        self.muster.formation = blunted.or(self.profile.formation).or(usual);
+        self.muster.rank_bonus =
+            if self.profile.disrupted { 0 } else { self.rank_bonus(self.now.lost, &self.muster.changes) };
+
+        let spent: Vec<_> = self.spent.iter().chain(self.spent_in(self.now.status)).cloned().collect();
+        for (character, lost) in self.characters.iter_mut().zip(self.now.lost.characters) {
+            let status = Status {
+                spent: 0,
+                frenzied: character.profile.frenzied || self.now.status.frenzied,
+                ..self.now.status
+            };
+            character.now = Condition { lost: Lost { troops: lost.into(), ..Lost::default() }, status };
+            character.spent.extend(spent.iter().cloned());
+            character.settle(findings);
+            (character.muster.formation, character.muster.rank_bonus) = (self.muster.formation, self.muster.rank_bonus);
+        }
+    }
+
+    /// The same unit later in a fight.
+    pub fn in_condition(&self, now: Condition, findings: &mut Findings) -> Self {
+        let mut unit = Self { now, muster: Muster::default(), ..self.clone() };
+        unit.settle(findings);
+        unit
+    }
+
+    /// The unit as shots and spells find it: a war machine is then hit in place of its crew.
+    pub fn out_of_combat(mut self) -> Self {
+        if let Some((toughness, wounds)) = self.model.machine {
+            (self.model.values.toughness, self.model.values.wounds, self.is_shot_machine) =
+                (Some(toughness), Some(wounds), true);
+            self.now.lost.troops = self.sent_wounds_taken() as i16;
+        }
+        self
+    }
+
+    pub fn blunt(&mut self) {
+        self.now.status.blunted = Some(self.formation().blunted().width as u8);
+        self.muster.formation = Some(FormationKind::CloseOrder);
+    }
+
+    pub(super) fn has_spent(&self, row: &Row) -> bool {
+        self.spent.iter().chain(self.spent_in(self.now.status)).any(|spent| spent.name == row.name)
+    }
+
+    /// Whether any rule that it or its characters may come to have reads this fact.
+    pub fn reads(&self, fact: UnitFact) -> bool {
+        let parts = self.model.parts.iter().flat_map(|part| part.weapons.iter().chain(&part.extra_weapons));
+        let held = self.rules.iter().map(|listed| &listed.held).chain(parts).map(|held| &held.row);
+        self.edition.rulebook.with_grants(held, false).iter().any(|row| row.reads(fact))
+            || self.characters.iter().any(|one| one.reads(fact))
+    }
+
     /// Reports a fault for each of these fields that is missing. The rules never run on a request with a fault, so they
     /// may use any default for such a field.
     pub fn need(&self, fields: &[(&str, Option<i32>)], findings: &mut Findings) {
         for &(field, value) in fields {
-            findings.need(value, self.at, field);
+            findings.need(value, &self.at, field);
         }
     }
 
     pub fn need_leadership(&self, findings: &mut Findings) {
-        self.need(&[("leadership", self.profile.leadership)], findings);
+        self.need(&[("leadership", self.model.values.leadership)], findings);
     }
 
     /// Requires the fields of a unit that can be wounded.
     pub fn need_target_profile(&self, findings: &mut Findings) {
-        let Unit { models, toughness, wounds, .. } = self.profile;
-        self.need(&[("models", models), ("toughness", toughness), ("wounds", wounds)], findings);
+        let own = &self.model.values;
+        self.need(&[("models", self.profile.models), ("toughness", own.toughness), ("wounds", own.wounds)], findings);
+    }
+
+    /// For shots and spells, whose hits all fall on the rank and file.
+    pub fn notice_exposed_characters(&self, findings: &mut Findings) {
+        const SHELTERING_MODELS: i32 = 5;
+        if !self.characters.is_empty() && self.troopers(self.now.lost) < SHELTERING_MODELS {
+            let detail = "With so few models beside them, characters could be hit too. Send one as the target.";
+            findings.notice(NoticeCode::NotApplied, detail);
+        }
     }
 
     pub fn need_combat_profile(&self, findings: &mut Findings) {
-        let Unit { weapon_skill, strength, initiative, attacks, .. } = self.profile;
         self.need_target_profile(findings);
-        let fields =
-            [("weapon_skill", weapon_skill), ("strength", strength), ("initiative", initiative), ("attacks", attacks)];
+        let own = &self.model.values;
+        let attacks = own.attacks.map(|attacks| attacks.plus);
+        let fields = [
+            ("weapon_skill", own.weapon_skill),
+            ("strength", own.strength),
+            ("initiative", own.initiative),
+            ("attacks", attacks),
+        ];
         self.need(&fields, findings);
+        self.characters.iter().for_each(|character| character.need_combat_profile(findings));
     }
 
-    /// Requires the fields that give its ranks. A lone model needs no width.
+    /// Requires the fields that give its ranks. A lone model needs no width, and nor does a lance.
     pub fn need_formation(&self, findings: &mut Findings) {
         let Unit { models, width, .. } = self.profile;
         match models {
             None => self.need(&[("models", models)], findings),
-            Some(2..) => self.need(&[("width", width)], findings),
+            Some(2..) if self.formation().kind != FormationKind::Lance => self.need(&[("width", width)], findings),
             Some(_) => {}
         }
     }
 
-    pub fn need_charge_distance(&self, findings: &mut Findings) {
-        findings.need(self.profile.charge_distance, self.at, "charge_distance");
+    pub fn sent_models(&self) -> i32 {
+        self.profile.models.unwrap_or(1)
+    }
+
+    pub(super) fn sent_wounds_taken(&self) -> i32 {
+        if self.is_shot_machine { self.profile.machine_wounds_taken } else { self.profile.wounds_taken }.unwrap_or(0)
+    }
+
+    /// Of one model.
+    pub fn wounds(&self) -> i32 {
+        self.model.values.wounds.unwrap_or(1)
+    }
+
+    /// Its rank and file, after `lost`.
+    pub fn troopers(&self, lost: Lost) -> i32 {
+        (self.sent_models() - i32::from(lost.troops) / self.wounds()).max(0)
+    }
+
+    /// Its characters that are alive after `lost`, each with its place.
+    pub fn living_characters(&self, lost: Lost) -> impl Iterator<Item = (usize, &Self)> + Clone {
+        self.characters
+            .iter()
+            .enumerate()
+            .filter(move |&(place, one)| i32::from(lost.characters[place]) < one.sent_models() * one.wounds())
+    }
+
+    /// With its characters.
+    pub fn models(&self, lost: Lost) -> i32 {
+        self.troopers(lost) + self.living_characters(lost).count() as i32
     }
 
     pub fn formation(&self) -> Formation {
-        Formation::new(self.profile.models.unwrap_or(1), self.profile.width.unwrap_or(1))
+        self.formation_after(self.now.lost)
     }
 
-    pub fn wounds(&self) -> i32 {
-        self.profile.wounds.unwrap_or(1)
+    pub fn formation_after(&self, lost: Lost) -> Formation {
+        let width =
+            self.now.status.blunted.map(i32::from).or(self.profile.width).unwrap_or(1 + self.characters.len() as i32);
+        Formation::new(self.models(lost), width, self.muster.formation.unwrap_or(FormationKind::OpenOrder))
     }
 
-    pub fn wounds_taken(&self) -> i32 {
-        self.profile.wounds_taken.unwrap_or(0)
+    /// What its ranks are worth unless it is disrupted. `changes` may raise or lower the most.
+    pub fn rank_bonus(&self, lost: Lost, changes: &Changes) -> i32 {
+        let formation = self.formation_after(lost);
+        // Troops that form no ranks gain nothing from a higher limit.
+        let top = if self.troops.top_rank_bonus > 0 {
+            self.troops.top_rank_bonus + changes.total(Stat::TopRankBonus)
+        } else {
+            0
+        };
+        match formation.kind {
+            _ if formation.is_deep() && !self.edition.deep_units_score_ranks => 0,
+            FormationKind::Lance => formation.ranks(&self.troops).min(top).max(0),
+            _ => (formation.ranks(&self.troops) - 1).min(top).max(0),
+        }
     }
 
-    pub fn weapon(&self) -> Weapon {
-        self.profile.weapon.unwrap_or(Weapon::Hand)
+    pub fn unit_strength(&self, lost: Lost) -> i32 {
+        let each = |unit: &Self| unit.troops.unit_strength.unwrap_or(unit.wounds());
+        self.troopers(lost) * each(self) + self.living_characters(lost).map(|(_, one)| each(one)).sum::<i32>()
     }
 
-    /// How many of its profiles list Impact Hits.
-    pub fn impact_profiles(&self) -> usize {
-        self.split_rules.iter().chain([&self.rules]).filter(|rules| rules.has(Rule::ImpactHits)).count()
+    pub fn carries_battle_standard(&self, lost: Lost) -> bool {
+        self.profile.carries_battle_standard
+            || self.living_characters(lost).any(|(_, one)| one.profile.carries_battle_standard)
+    }
+
+    pub fn wizard_level(&self) -> i32 {
+        self.profile.wizard_level.unwrap_or_else(|| self.muster.changes.total(Stat::WizardLevel).max(0))
+    }
+
+    pub fn carries_shield(&self) -> bool {
+        self.profile.shield || self.muster.changes.has(Stat::Shield)
+    }
+
+    pub fn shields_in_combat(&self) -> bool {
+        self.carries_shield() && !self.muster.changes.has(Stat::TwoHands)
     }
 
     /// Whether it charged far enough for impact hits.
     pub fn charged_far_enough(&self) -> bool {
-        self.profile.charged
-            && self.profile.charge_distance.unwrap_or_default().0 >= self.edition.impact_distance.into()
+        let Status { charged, charge_distance, .. } = self.now.status;
+        charged && charge_distance.unwrap_or_default().0 >= self.edition.impact_distance.into()
     }
 
     pub fn has_stance(&self, stance: Stance) -> bool {
-        self.profile.stance == Some(stance)
+        self.now.status.stance == Some(stance)
     }
 
-    /// The facing that counts when it is attacked on `struck`. Every side of a square is its front.
+    /// The facing that counts when it is attacked on `struck`. A square and skirmishers have only a front.
     pub fn facing(&self, struck: Facing) -> Facing {
-        if self.has_stance(Stance::Square) { Facing::Front } else { struck }
-    }
-
-    pub fn unit_strength(&self, models: i32) -> i32 {
-        models * self.troops.unit_strength.unwrap_or(self.wounds())
+        if self.has_stance(Stance::Square) || self.formation().kind == FormationKind::Skirmish {
+            Facing::Front
+        } else {
+            struck
+        }
     }
 }

@@ -12,6 +12,9 @@ use crate::games::Inches;
 pub struct General {
     #[schema(minimum = 0, maximum = 10)]
     pub leadership: i32,
+    /// Whether a Warband may add its rank bonus to his Leadership.
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub warband: bool,
     /// Inches from the unit. Leave it out if it is known to be in range.
     #[schema(value_type = Option<f64>, minimum = 0, maximum = 1000)]
     #[serde(skip_serializing_if = "Option::is_none")]

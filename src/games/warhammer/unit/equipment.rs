@@ -3,16 +3,6 @@
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-/// A hand weapon can parry with a shield, and a spear adds a rank.
-#[derive(Clone, Copy, PartialEq, Deserialize, Serialize, ToSchema)]
-#[serde(rename_all = "snake_case")]
-pub enum Weapon {
-    #[serde(rename = "hand_weapon")]
-    Hand,
-    Spear,
-    Other,
-}
-
 #[derive(Clone, Copy, PartialEq, Deserialize, Serialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Armour {
@@ -21,7 +11,7 @@ pub enum Armour {
     Heavy,
 }
 
-/// Its shots also have the unit's Poisoned Attacks, Flaming Attacks, Quick to Fire and Quick Shot.
+/// A weapon that the ruleset knows needs only its `name`. With `range` and `strength`, the name is only a label.
 #[derive(Clone, Deserialize, Serialize, ToSchema)]
 pub struct MissileWeapon {
     #[schema(max_length = 200)]
@@ -29,9 +19,11 @@ pub struct MissileWeapon {
     pub name: Option<String>,
     /// In inches.
     #[schema(minimum = 1, maximum = 200)]
-    pub range: i32,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub range: Option<i32>,
     #[schema(minimum = 0, maximum = 10)]
-    pub strength: i32,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub strength: Option<i32>,
     /// The weapon's armour piercing, where Strength does not pierce. -1 and 1 mean the same.
     #[schema(minimum = -6, maximum = 6)]
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -45,7 +37,7 @@ pub struct MissileWeapon {
     pub special_rules: Vec<String>,
 }
 
-/// A mount or crew. It strikes from each model in contact, with only its own special rules.
+/// A mount or crew. It strikes from each model in contact.
 #[derive(Clone, Deserialize, Serialize, ToSchema)]
 pub struct SplitProfile {
     #[schema(max_length = 200)]
@@ -66,7 +58,7 @@ pub struct SplitProfile {
     #[schema(minimum = -6, maximum = 6)]
     #[serde(skip_serializing_if = "Option::is_none")]
     pub ap: Option<i32>,
-    /// Those that act on attacks, such as `Impact Hits (1)`.
+    /// Those that its riders lack, such as `Impact Hits (1)`.
     #[schema(max_items = 20)]
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub special_rules: Vec<String>,

@@ -1,16 +1,28 @@
-//! A unit: its input, how that is checked, and the checked form that the rules read.
+//! A unit: its input and the other forms that it may be sent in, its checking, and the checked form that the rules read.
 
-mod amount;
+mod arms;
+mod check;
 mod checked;
 mod commanders;
+mod condition;
 mod equipment;
+mod facts;
 mod formation;
+mod layouts;
+mod line;
+mod model;
 mod profile;
-mod special_rules;
+mod roles;
+mod rows;
+mod rule_list;
+mod scene;
 
-pub use amount::Amount;
-pub use checked::{CheckedUnit, IN_THIS_RULESET, notice_ignored, troop_row};
-pub use equipment::{Armour, MissileWeapon, Weapon};
-pub use formation::{Facing, Formation};
+pub use check::{IN_THIS_RULESET, notice_ignored, troop_row};
+pub use checked::CheckedUnit;
+pub use condition::{Condition, Lost, MOST_CHARACTERS, Status};
+pub use equipment::Armour;
+pub use formation::Formation;
+pub use layouts::{LAYOUTS, unit_layout};
 pub use profile::Unit;
-pub use special_rules::SpecialRules;
+pub use rule_list::read_list;
+pub use scene::{Hit, Mood, Occasion, View};

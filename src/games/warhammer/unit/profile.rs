@@ -4,12 +4,14 @@ use std::ops::Not;
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
-use utoipa::ToSchema;
+use utoipa::openapi::{RefOr, Schema};
+use utoipa::{PartialSchema, ToSchema};
 
 use super::commanders::{Bearer, General};
-use super::equipment::{Armour, MissileWeapon, SplitProfile, Weapon};
-use crate::games::Inches;
-use crate::games::warhammer::terms::{BreakReroll, Stance, TroopType};
+use super::equipment::{Armour, MissileWeapon, SplitProfile};
+use super::rows::Profile;
+use crate::games::warhammer::terms::{BreakReroll, Facing, FormationKind, Stance, TroopType};
+use crate::games::{Inches, Points};
 
 /// A unit's profile and state. A procedure requires only what it reads.
 #[derive(Clone, Default, Deserialize, Serialize, ToSchema)]
@@ -17,6 +19,10 @@ pub struct Unit {
     #[schema(max_length = 200)]
     #[serde(skip_serializing_if = "Option::is_none")]
     pub name: Option<String>,
+    /// Such as `high-elf-realms`. Its enemy's Hatred or Fear of Elves reads it.
+    #[schema(max_length = 200)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub army: Option<String>,
     /// By default the ruleset's `usual_troop_type`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub troop_type: Option<TroopType>,
@@ -32,10 +38,17 @@ pub struct Unit {
     #[schema(minimum = 1, maximum = 100)]
     #[serde(skip_serializing_if = "Option::is_none")]
     pub width: Option<i32>,
+    /// By default the first that its rules allow of close order, open order and skirmish.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub formation: Option<FormationKind>,
     /// The models that touch the enemy. By default all along the side that fights.
     #[schema(minimum = 1, maximum = 100)]
     #[serde(skip_serializing_if = "Option::is_none")]
     pub in_contact: Option<i32>,
+    /// The rows of its profile, as printed. A characteristic that is also given below replaces the trooper's.
+    #[schema(max_items = 8)]
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub profiles: Vec<Profile>,
     #[schema(minimum = 0, maximum = 30)]
     #[serde(skip_serializing_if = "Option::is_none")]
     pub movement: Option<i32>,
@@ -45,7 +58,7 @@ pub struct Unit {
     #[schema(minimum = 0, maximum = 10)]
     #[serde(skip_serializing_if = "Option::is_none")]
     pub ballistic_skill: Option<i32>,
-    /// With its weapon's bonus.
+    /// Without the bonus of a named `weapon`, which the service adds.
     #[schema(minimum = 0, maximum = 10)]
     #[serde(skip_serializing_if = "Option::is_none")]
     pub strength: Option<i32>,
@@ -64,13 +77,20 @@ pub struct Unit {
     #[schema(minimum = 0, maximum = 10)]
     #[serde(skip_serializing_if = "Option::is_none")]
     pub leadership: Option<i32>,
-    /// By default a hand weapon.
+    /// Its weapons and armour, as printed: `Hand weapons`, `Lances`, `Heavy armour`, `Wicked claws (Warhawk)`.
+    #[schema(max_items = 30)]
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub equipment: Vec<String>,
+    /// The one that it fights with: a name, `hand_weapon`, `spear` or `other`. By default the first of its `equipment`
+    /// that it can use and that is no hand weapon.
+    #[schema(max_length = 200)]
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub weapon: Option<Weapon>,
+    pub weapon: Option<String>,
     /// The weapon's armour piercing, where Strength does not pierce. -1 and 1 mean the same.
     #[schema(minimum = -6, maximum = 6)]
     #[serde(skip_serializing_if = "Option::is_none")]
     pub ap: Option<i32>,
+    /// By default the first of its `equipment` that shoots.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub missile_weapon: Option<MissileWeapon>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -88,6 +108,14 @@ pub struct Unit {
     #[schema(max_items = 50)]
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub special_rules: Vec<String>,
+    /// Rules that act just now: its own that the player has chosen to use, and any that a friend or a spell lends it.
+    #[schema(max_items = 10)]
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub active_rules: Vec<String>,
+    /// Its rules that it has lost or used up, such as Frenzy or First Charge.
+    #[schema(max_items = 10)]
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub spent_rules: Vec<String>,
     /// The same as the special rule.
     #[serde(default, skip_serializing_if = "Not::not")]
     pub swiftstride: bool,
@@ -115,6 +143,24 @@ pub struct Unit {
     #[schema(minimum = -10, maximum = 10)]
     #[serde(skip_serializing_if = "Option::is_none")]
     pub leadership_modifier: Option<i32>,
+    /// Whether one of its models is the champion of its `profiles`.
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub champion: bool,
+    /// They stand in its front rank, and are not among its `models`.
+    #[schema(max_items = 3)]
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub characters: Vec<Character>,
+    /// For a character: how many of the enemy's models in contact strike at it, and not at its unit.
+    #[schema(minimum = 0, maximum = 100)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub attacked_by: Option<i32>,
+    #[schema(minimum = 0, maximum = 10)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub wizard_level: Option<i32>,
+    /// What its `starting_models` cost, without its characters, for `points_lost`.
+    #[schema(value_type = Option<f64>, minimum = 0, maximum = 100000)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub points: Option<Points>,
     /// The Leadership of a champion or character in the unit.
     #[schema(minimum = 0, maximum = 10)]
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -147,6 +193,13 @@ pub struct Unit {
     #[schema(minimum = 0, maximum = 19)]
     #[serde(skip_serializing_if = "Option::is_none")]
     pub wounds_taken: Option<i32>,
+    /// For a war machine: those that the machine has lost to shots. `wounds_taken` is then its crew's.
+    #[schema(minimum = 0, maximum = 19)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub machine_wounds_taken: Option<i32>,
+    /// Whether it has moved this turn, for its shots.
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub moved: bool,
     /// Whether it charged this turn.
     #[serde(default, skip_serializing_if = "Not::not")]
     pub charged: bool,
@@ -154,6 +207,19 @@ pub struct Unit {
     #[schema(value_type = Option<f64>, minimum = 0, maximum = 1000)]
     #[serde(skip_serializing_if = "Option::is_none")]
     pub charge_distance: Option<Inches>,
+    /// Whether it followed up last turn.
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub followed_up: bool,
+    /// Whether Blood Rage has sent it into a frenzy.
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub frenzied: bool,
+    /// Among several units: the place of the enemy that it touches, from 0.
+    #[schema(minimum = 0, maximum = 3)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub against: Option<usize>,
+    /// Among several units: the side of that enemy that it touches.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub facing: Option<Facing>,
     /// Whether it has counter charged this turn.
     #[serde(default, skip_serializing_if = "Not::not")]
     pub counter_charged: bool,
@@ -188,38 +254,22 @@ impl Unit {
     pub fn is_destroyed(&self) -> bool {
         self.models == Some(0)
     }
+}
 
-    /// The unit once it has lost `lost` Wounds in all, counting those already in `wounds_taken`.
-    pub fn wounded(&self, lost: i32) -> Self {
-        let (models, wounds) = (self.models.unwrap_or(1), self.wounds.unwrap_or(1));
-        match lost / wounds {
-            slain if slain >= models => self.destroyed(),
-            slain => Self {
-                models: Some(models - slain),
-                starting_models: self.starting_models.or(self.models),
-                wounds_taken: Some(lost % wounds).filter(|&taken| taken > 0),
-                ..self.clone()
-            },
+/// A unit of one model that has joined another. It has a unit's fields, but no characters of its own.
+#[derive(Clone, Deserialize, Serialize)]
+#[serde(transparent)]
+pub struct Character(pub Unit);
+
+impl PartialSchema for Character {
+    fn schema() -> RefOr<Schema> {
+        let mut schema = Unit::schema();
+        if let RefOr::T(Schema::Object(object)) = &mut schema {
+            object.properties.shift_remove("characters");
+            object.description = Some("A character in a unit. It shares that unit's formation and charge.".into());
         }
-    }
-
-    pub fn destroyed(&self) -> Self {
-        let starting_models = self.starting_models.or(self.models).filter(|&models| models > 0);
-        Self { models: Some(0), starting_models, wounds_taken: None, fleeing: false, ..self.disengaged() }
-    }
-
-    /// The unit out of combat, with nothing left of a charge or a reaction.
-    pub fn disengaged(&self) -> Self {
-        let (charged, charge_distance, stance, shooting_wounds) = Default::default();
-        Self { in_combat: false, charged, charge_distance, stance, shooting_wounds, ..self.clone() }
-    }
-
-    pub fn fled(&self) -> Self {
-        Self { fleeing: true, ..self.disengaged() }
-    }
-
-    /// The unit in contact after a charge of this length.
-    pub fn charged_home(&self, moved: Inches) -> Self {
-        Self { in_combat: true, charged: true, charge_distance: Some(moved), ..self.clone() }
+        schema
     }
 }
+
+impl ToSchema for Character {}

@@ -1,0 +1,220 @@
+//! From unsaved wounds to Wounds lost: Killing Blow, Multiple Wounds and Regeneration.
+//!
+//! Killing and cleaving blows are applied first, and one model is slain before the next is wounded.
+
+use super::hits::{Blow, HitsOrWounds, SixToWound};
+use super::loss::Loss;
+use super::saves::regeneration;
+use crate::engine::{Dice, Die, Entry, Flow, Reading, Step, Tally, Target, d};
+use crate::games::Amount;
+use crate::games::rules::Changes;
+use crate::games::warhammer::edition::Regeneration;
+use crate::games::warhammer::terms::Stat;
+use crate::games::warhammer::unit::CheckedUnit;
+use crate::words::count;
+
+const MULTIPLY: &str = "multiple_wounds";
+
+/// A Regeneration die.
+impl Tally<Loss> for Loss {
+    fn add(self, die: &Reading<Loss>) -> Self {
+        self.plus(die.value)
+    }
+}
+
+/// A die of Multiple Wounds.
+impl Tally<(WoundLimits, i32)> for Loss {
+    fn add(self, Reading { value: (limits, x), .. }: &Reading<(WoundLimits, i32)>) -> Self {
+        Self::new((self.lost() + limits.takes(self.lost(), *x)).min(limits.most), self.regained())
+    }
+}
+
+/// How many Wounds a unit can lose.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct WoundLimits {
+    /// Of one model.
+    pub wounds: i32,
+    /// Of the whole unit, with any overkill that counts.
+    pub most: i32,
+    /// Whether Wounds past a model's last one count, as in a challenge.
+    pub overkill: bool,
+}
+
+impl WoundLimits {
+    /// How many of `x` Wounds the next model can lose.
+    fn takes(self, lost: i32, x: i32) -> i32 {
+        if self.overkill { x } else { x.min(self.left(lost)) }
+    }
+
+    /// The Wounds that the next model has left. A challenge has only the one model.
+    fn left(self, lost: i32) -> i32 {
+        if self.overkill { (self.wounds - lost).max(0) } else { self.wounds - lost % self.wounds }
+    }
+}
+
+pub struct Damage {
+    pub limits: WoundLimits,
+    multiple: Option<Amount>,
+    /// Added to each roll of that, to no less than 1, with the rule that adds it.
+    eased: Option<(String, i32)>,
+    six: SixToWound,
+    /// Regeneration, where it is rolled for each Wound lost.
+    regeneration: Option<Target>,
+    striker: &'static str,
+    struck: &'static str,
+}
+
+impl Damage {
+    pub fn new(blow: &Blow, six: SixToWound, unit: &CheckedUnit, defences: &Changes) -> Self {
+        let eased = defences.amounts(Stat::MultipleWoundsTaken).next();
+        let multiple = blow.changes.best(Stat::MultipleWounds).map(|(_, x)| Amount {
+            dice: x.dice.min(1),
+            plus: x.plus.clamp(1 - x.dice.min(1), 20),
+            ..x
+        });
+        Self {
+            limits: WoundLimits { wounds: unit.wounds(), most: unit.everything().troops.into(), overkill: false },
+            multiple,
+            eased: eased
+                .filter(|_| multiple.is_some())
+                .map(|(rule, _)| (rule.into(), defences.total(Stat::MultipleWoundsTaken))),
+            six,
+            regeneration: regeneration(defences).filter(|_| unit.edition.regeneration == Regeneration::EachWoundLost),
+            striker: blow.side,
+            struck: unit.side,
+        }
+    }
+
+    /// Whether the damage depends on the Wounds that the next model to be hit has already lost.
+    pub fn reads_next_model(&self) -> bool {
+        self.six == SixToWound::KillingBlow || self.multiple.is_some()
+    }
+
+    /// Applies unsaved wounds to a unit that has already lost `lost` Wounds. `most` is the most that there can be.
+    pub fn deal<'r, 'a>(&self, unsaved: Flow<'r, 'a, HitsOrWounds>, most: i32, lost: i32) -> Flow<'r, 'a, Loss> {
+        let flow = if self.six == SixToWound::CleavingBlow {
+            let cleave = |&sixes: &i32, flow: Flow<'r, 'a, ()>| {
+                self.wound(flow.map(|()| (sixes, Loss::new(lost, 0))), most, None)
+            };
+            unsaved.call(|unsaved| unsaved.sixes, cleave, |unsaved, &loss| (unsaved.plain, loss))
+        } else {
+            unsaved.step(|unsaved, dice| Ok((unsaved.plain, Loss::new(self.kill(lost, unsaved.sixes, dice)?, 0))))
+        };
+        self.wound(flow, most, self.regeneration.as_ref())
+    }
+
+    /// The Wounds that one unsaved wound is worth, given what its X came to.
+    fn worth(&self, x: i32) -> i32 {
+        (x + self.eased.as_ref().map_or(0, |(_, by)| *by)).max(1)
+    }
+
+    /// Adds a number of unsaved wounds to a loss.
+    fn wound<'r, 'a>(
+        &self,
+        flow: Flow<'r, 'a, (i32, Loss)>,
+        most: i32,
+        regeneration: Option<&Target>,
+    ) -> Flow<'r, 'a, Loss> {
+        let limits = self.limits;
+        let flow = match (self.multiple.filter(|_| limits.wounds > 1 || limits.overkill), regeneration) {
+            (None, None) => flow.map(|&(wounds, loss)| loss.plus(Loss::new(wounds, 0))),
+            (None, Some(target)) if !limits.overkill => flow.pour(
+                &regeneration_die(target),
+                |&pool| pool,
+                |&(wounds, _)| self.regeneration_entry(wounds, target),
+                |_, regained| format!("{regained} regained"),
+            ),
+            (Some(x), None) if x.dice == 0 => flow.step(|&(wounds, loss), dice| {
+                if wounds > 0 {
+                    dice.tell(|| self.multiple_entry(wounds, x))?;
+                }
+                dice.charge(wounds as usize / 16)?;
+                Ok((0..wounds).fold(loss, |loss, _| loss.add(&Reading::new("", 0).with((limits, self.worth(x.plus))))))
+            }),
+            (Some(x), None) => flow.pour(
+                &d(6, |face| {
+                    Reading::new("wounds", self.worth(x.read(face) + x.plus))
+                        .with((limits, self.worth(x.read(face) + x.plus)))
+                }),
+                |&pool| pool,
+                |&(wounds, _)| self.multiple_entry(wounds, x),
+                |_, total| format!("{} before any excess", count(total, "Wound")),
+            ),
+            (x, Some(target)) => self.one_by_one(flow, most, x, target),
+        };
+        flow.map(|loss| Loss::new(loss.lost().min(limits.most), loss.regained()))
+    }
+
+    /// The Wounds lost once `kills` models are slain, the wounded one first.
+    fn kill(&self, lost: i32, kills: i32, dice: &mut Dice) -> Step<i32> {
+        if kills == 0 {
+            return Ok(lost);
+        }
+        let text = || format!("{}, each taking all that a model has left", count(kills, "unsaved killing blow"));
+        dice.tell(|| Entry::new("killing_blow", self.striker, text()))?;
+        Ok(((lost / self.limits.wounds + kills) * self.limits.wounds).min(self.limits.most))
+    }
+
+    /// Rolls Multiple Wounds and Regeneration for one wound at a time, since what a model regains decides how much of
+    /// the next wound it can take. Overkill is never regained, and counts only if the model is slain.
+    fn one_by_one<'r, 'a>(
+        &self,
+        mut flow: Flow<'r, 'a, (i32, Loss)>,
+        most: i32,
+        multiple: Option<Amount>,
+        target: &Target,
+    ) -> Flow<'r, 'a, Loss> {
+        let x = multiple.unwrap_or(Amount::fixed(1));
+        let one = |wounds_left: i32, dice: &mut Dice| {
+            let wounds = self.worth(x.roll(1, "wounds", dice, || self.multiple_entry(1, x))?);
+            if x.dice == 0 && multiple.is_some() {
+                dice.tell(|| self.multiple_entry(1, x))?;
+            }
+            let lost = wounds.min(wounds_left);
+            dice.conclude(|_| match count(wounds, "Wound") {
+                all if lost < wounds => format!("{all}, but the model has only {lost} left"),
+                all => all,
+            });
+            let loss =
+                dice.pool(&regeneration_die(target), lost, Loss::default(), || self.regeneration_entry(lost, target))?;
+            dice.conclude(|regained| format!("{regained} regained"));
+            let slain = loss.lost() == wounds_left;
+            Ok(if self.limits.overkill && slain { Loss::new(wounds, 0) } else { loss })
+        };
+        // Counting down, a state rolls only once `left` reaches its own number of wounds. It then merges with the
+        // states that began with more and have as many still to roll.
+        for left in (1..=most).rev() {
+            flow = flow.call(
+                |&(wounds, loss)| (wounds == left).then(|| self.limits.left(loss.lost()).min(self.worth(x.most()))),
+                |&wounds_left, flow| {
+                    flow.step(|(), dice| wounds_left.map_or(Ok(Loss::default()), |wounds_left| one(wounds_left, dice)))
+                },
+                |&(wounds, loss), more| (wounds.min(left - 1), loss.plus(*more)),
+            );
+        }
+        flow.map(|&(_, loss)| loss)
+    }
+
+    fn multiple_entry(&self, wounds: i32, x: Amount) -> Entry {
+        let excess = if self.limits.overkill { "" } else { ", and a model's excess is lost" };
+        let eased = self.eased.as_ref().map(|(rule, by)| format!(", {by:+} {rule}")).unwrap_or_default();
+        let text = format!("{}, each worth {x}{}{eased}{excess}", count(wounds, "unsaved wound"), x.note());
+        Entry::new(MULTIPLY, self.striker, text)
+    }
+
+    fn regeneration_entry(&self, wounds: i32, target: &Target) -> Entry {
+        Entry::against(
+            "regeneration",
+            self.struck,
+            format!("{} lost, each regained on", count(wounds, "Wound")),
+            target,
+        )
+    }
+}
+
+fn regeneration_die(target: &Target) -> impl Die<Value = Loss> {
+    d(6, |face| match target.passes(face) {
+        true => Reading::new("regained", 1).with(Loss::new(0, 1)),
+        false => Reading::new("lost", 0).with(Loss::new(1, 0)),
+    })
+}
