@@ -71,7 +71,17 @@ fn the_guides_examples_give_the_answers_shown() {
     folder
         .write("our-club", &blocks("docs/rulesets.md").into_iter().find(|(language, _)| language == "toml").unwrap().1);
     let server = Server::with(&[("UMPIRE_RULESETS", folder.path())]);
-    for page in ["api", "conquest", "warhammer", "confrontation", "clash-of-armor", "charges", "rulesets"] {
+    for page in [
+        "api",
+        "conquest",
+        "warhammer",
+        "warhammer-units",
+        "special-rules",
+        "confrontation",
+        "clash-of-armor",
+        "charges",
+        "rulesets",
+    ] {
         assert!(run(&format!("docs/{page}.md"), &server) > 0, "{page}");
     }
 }

@@ -7,5 +7,7 @@ mod clash_of_armor;
 mod confrontation;
 mod conquest;
 mod every_resolution;
+mod own_rules;
+mod points;
 mod support;
 mod warhammer;

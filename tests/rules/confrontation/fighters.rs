@@ -30,7 +30,7 @@ fn inches_are_never_taken_for_centimetres() {
     };
     assert_eq!(send("10", "20CM").ok()["outcome"]["contact"], true);
     assert_eq!(send("10 centimetres", "20 Centimeters").ok()["outcome"]["contact"], true);
-    send("12,5", "20").refused("/input/chargers/0/movement", "\"12,5\"");
+    assert_eq!(send("12,5", "20").ok()["input"]["chargers"][0]["movement"], 12.5);
     send("4\"", "20").refused("/input/chargers/0/movement", "centimetres");
     send("10", "8 in").refused("/input/moves/0/distance", "centimetres");
 }

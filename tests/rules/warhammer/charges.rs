@@ -199,7 +199,8 @@ fn the_old_world_has_two_reactions_of_its_own() {
         &[
             (json!({}), &[4, 1, 1], met),
             (json!({}), &[2, 1, 1], json!({"defender_moved": 2, "combat": false})),
-            (json!({"charger": {"troop_type": "war_beast"}}), &[], refused("wrong_charger")),
+            (json!({"charger": {"troop_type": "war_beast"}}), &[2, 1, 1], json!({"defender_moved": 2})),
+            (json!({"charger": {"troop_type": "swarm"}}), &[], refused("wrong_charger")),
             (json!({"facing": "flank"}), &[], refused("not_front")),
             (json!({"distance": 5}), &[], refused("too_close")),
             (json!({"defender": {"counter_charged": true}}), &[], refused("already_counter_charged")),

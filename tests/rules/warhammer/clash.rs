@@ -146,9 +146,11 @@ fn old_world_casualties_thin_the_fighting_rank_from_its_ends() {
         (json!({"width": 6}), "front", 0, 12),
         (json!({"charged": true, "charge_distance": 1, "weapon": "spear"}), "front", 0, 16),
         (json!({"weapon": "spear"}), "front", 0, 32),
+        (json!({"weapon": "spear", "special_rules": ["Fight in Extra Rank"]}), "front", 0, 32),
         (json!({"troop_type": "heavy_infantry"}), "front", 0, 24),
         (json!({"troop_type": "heavy_cavalry"}), "front", 0, 16),
-        (json!({"weapon": "spear"}), "flank", 0, 10),
+        (json!({"weapon": "spear"}), "flank", 0, 15),
+        (json!({"troop_type": "heavy_cavalry"}), "flank", 0, 10),
     ];
     for (unit, facing, slain, expected) in rows {
         assert_eq!(attacks(&umpire, OLD_WORLD, &unit, facing, slain), expected, "{unit} {facing} {slain}");
@@ -166,13 +168,15 @@ fn mounts_strike_for_themselves_and_impact_hits_need_a_charge() {
             "clash",
             &skirmish(json!({})),
             &[
-                (riders.clone(), &[1, 1, 3, 2, 2], wounds(1)),
                 (impact(true, 3.0), &[3], wounds(0)),
                 (impact(false, 3.0), &[], wounds(0)),
                 (json!({"attacker": rules(&["Hatred"])}), &[1], wounds(0)),
             ],
         );
     }
+    // Only in The Old World do the mounts share the rider's Hatred.
+    table(EIGHTH, "clash", &skirmish(json!({})), &[(riders.clone(), &[1, 1, 3, 2, 2], wounds(1))]);
+    table(OLD_WORLD, "clash", &skirmish(json!({})), &[(riders, &[1, 1, 3, 2, 3, 2, 2], wounds(2))]);
     table(
         EIGHTH,
         "clash",
@@ -269,7 +273,7 @@ fn wounds_fill_one_model_before_the_next() {
         OLD_WORLD,
         "clash",
         &input,
-        &[(against("war_beast"), &[4, 1, 6], wounds(1)), (troll, &[4, 4, 4, 4, 5, 1, 1, 1], left(4, 2, Value::Null))],
+        &[(against("war_beast"), &[4, 1, 6], wounds(3)), (troll, &[4, 4, 4, 4, 5, 1, 1, 1], left(4, 2, Value::Null))],
     );
 }
 

@@ -2,15 +2,19 @@
 
 mod charges;
 mod clash;
+mod data_rules;
+mod engagement;
 mod morale;
 mod odds;
+mod printed;
 mod reactions;
 mod rules;
 mod score;
+mod shots_and_spells;
 
 use serde_json::{Value, json};
 
-use crate::rules::support::checks::check_record;
+use crate::rules::support::checks::{check_record, number};
 use crate::rules::support::{Umpire, holds, items, with};
 
 const EIGHTH: &str = "warhammer-8";
@@ -29,6 +33,16 @@ fn table(ruleset: &str, resolution: &str, input: &Value, rows: &[Row]) {
         assert!(holds(&record["outcome"], outcome), "{ruleset}: {patch} with {dice:?}: wanted {outcome} in {record}");
         check_record(&record);
     }
+}
+
+#[track_caller]
+fn odds(ruleset: &str, resolution: &str, input: Value) -> Value {
+    Umpire::new().ask(&format!("{ruleset}/{resolution}/odds"), json!({"input": input})).ok()["odds"].take()
+}
+
+#[track_caller]
+fn mean(ruleset: &str, resolution: &str, input: Value, field: &str) -> f64 {
+    number(&odds(ruleset, resolution, input)[field]["mean"])
 }
 
 /// A model that hits and wounds its like on 4s, and never rolls a break test.

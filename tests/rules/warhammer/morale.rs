@@ -237,8 +237,7 @@ fn input_that_does_nothing_has_a_notice_and_input_that_cannot_be_is_refused() {
         (EIGHTH, json!({"test": "rally", "lost_by": 1}), "lost_by"),
         (EIGHTH, json!({"ap": -1}), "ap"),
         (EIGHTH, json!({"special_rules": ["Close Order"]}), "Close Order"),
-        (EIGHTH, json!({"special_rules": ["Hatred (Dwarfs)"]}), "Dwarfs"),
-        (EIGHTH, json!({"special_rules": ["Stomp"]}), "Stomp"),
+        (EIGHTH, json!({"special_rules": ["Skirmishers"]}), "Skirmishers"),
     ];
     for (ruleset, input, field) in idle {
         assert!(notices(&ask(ruleset, input).ok(), "not_applied")[0].contains(field), "{field}");

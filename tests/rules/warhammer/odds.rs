@@ -66,7 +66,9 @@ fn unarmoured_hordes_that_regenerate_get_exact_odds() {
     };
     let deadly = troll(&["Poisoned Attacks", "Killing Blow", "Hatred"]);
     let charge = json!({"charged": true, "charge_distance": 3, "initiative": 1});
-    for (attacker, defender) in [(deadly.clone(), deadly), (with(troll(&["Impact Hits (D6+1)"]), charge), troll(&[]))] {
+    // Its spears give the defender 1 more Initiative, so both strike at 4.
+    let charged = with(troll(&[]), json!({"initiative": 3}));
+    for (attacker, defender) in [(deadly.clone(), deadly), (with(troll(&["Impact Hits (D6+1)"]), charge), charged)] {
         let input = json!({"attacker": attacker, "defender": defender, "first_round": true});
         check_odds(&umpire.ask("old-world/clash/odds", json!({"input": input})).ok());
     }

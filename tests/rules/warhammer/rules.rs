@@ -1,9 +1,9 @@
-//! Each special rule, with dice that give another result without it.
+//! The rules that both editions start with, each with dice that give another result without it.
 
 use serde_json::{Value, json};
 
 use super::{EIGHTH, OLD_WORLD, charge, skirmish};
-use crate::rules::support::{Umpire, file, holds, items};
+use crate::rules::support::{Umpire, holds};
 
 /// The ruleset, the resolution, where the rule is listed, the rule, the input, the dice and the outcome.
 type Case = (&'static str, &'static str, &'static str, &'static str, Value, Vec<u8>, Value);
@@ -37,7 +37,7 @@ fn in_a_clash() -> Vec<Case> {
             vec![4, 4, 5],
             json!({"wounds_on_defender": 1, "defender_casualties": 0}),
         ),
-        (EIGHTH, d, "Frenzy", json!({"defender": {"shield": true}}), vec![4, 4, 1], wounds(1)),
+        (EIGHTH, d, "Frenzy", json!({"defender": {"models": 1, "shield": true}}), vec![4, 4, 1], wounds(1)),
         (
             OLD_WORLD,
             a,
@@ -129,15 +129,5 @@ fn each_rule_changes_the_result() {
         *rules = rules.as_array().into_iter().flatten().cloned().chain([rule.into()]).collect();
         let record = roll(&input);
         assert!(holds(&record["outcome"], &outcome), "{rule} in {ruleset}: {record}");
-    }
-}
-
-#[test]
-fn every_applied_rule_has_a_case_and_is_in_the_manual() {
-    let (document, page, cases) = (Umpire::new().describe("warhammer-8"), file("docs/warhammer.md"), cases());
-    for rule in items(&document["special_rules"]).iter().filter(|rule| rule["status"] == "applied") {
-        let name = rule["name"].as_str().unwrap();
-        assert!(cases.iter().any(|case| case.3.starts_with(name)), "{name} has no case");
-        assert!(page.contains(name), "{name} is not in the manual");
     }
 }
