@@ -4,6 +4,7 @@ import os
 import sys
 import time
 
+import armies
 import fairness
 import growth
 import load
@@ -13,7 +14,7 @@ import scripted
 from programs import CALLER_CORE
 from report import markdown
 
-SECTIONS = {section.__name__: section.run for section in (odds, matchups, load, fairness, scripted, growth)}
+SECTIONS = {section.__name__: section.run for section in (odds, matchups, armies, load, fairness, scripted, growth)}
 
 
 def main(names: list[str]) -> None:
