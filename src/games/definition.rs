@@ -230,7 +230,15 @@ impl Resolution {
 
     /// A unit as one line, where its game has such a form and it fits.
     pub fn line(&self, unit: &Value) -> Option<String> {
-        self.layouts.iter().find_map(|layout| (layout.line?.write)(unit.as_object()?))
+        self.layouts
+            .iter()
+            .find_map(|layout| (layout.line?.write)(unit.as_object()?))
+            .filter(|line| self.is_a_line(line))
+    }
+
+    /// Whether a text is meant as a unit on one line.
+    pub fn is_a_line(&self, text: &str) -> bool {
+        self.layouts.iter().filter_map(|layout| layout.line).any(|line| (line.is_meant)(text))
     }
 
     /// The schemas, with nothing left to look up.

@@ -21,6 +21,8 @@ pub struct Line {
     pub read: fn(&str) -> Result<Map<String, Value>, String>,
     /// `None` for an object that has more than a line can say.
     pub write: fn(&Map<String, Value>) -> Option<String>,
+    /// Whether a text is meant as such a line, where it could also be names and values, as on Discord.
+    pub is_meant: fn(&str) -> bool,
     pub example: &'static str,
 }
 

@@ -88,9 +88,14 @@ fn junk_in_any_place_of_an_input_or_of_house_rules_is_refused_or_read() {
     for offer in server.catalogue() {
         let mut generator = Generator::new(&offer, 3, 0.0);
         let mut bodies = bodies(&offer, &mut generator, 256);
+        // All of a ruleset's special rules are more than a request may hold.
+        let mut parameters = offer.document["parameters"].clone();
+        if let Some(rules) = parameters.get_mut("rules") {
+            *rules = rules.as_object().unwrap().clone().into_iter().take(5).collect();
+        }
         for (index, body) in bodies.iter_mut().enumerate() {
             let part = if index % 2 == 0 { "input" } else { "house_rules" };
-            body["house_rules"] = offer.document["parameters"].clone();
+            body["house_rules"] = parameters.clone();
             generator.spoil(&mut body[part]);
         }
         assert!((1..200).contains(&exercise(&server, &offer, &bodies).len()), "{}", offer.route());

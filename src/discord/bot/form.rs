@@ -75,7 +75,8 @@ impl Form {
                 return Err(Problem::refusal("", detail));
             };
             let refuse = |why| Problem::refusal(&pointer("/input", field), why);
-            let unit = pairs::unit(text, &self.schema["properties"][field], &rules).map_err(refuse)?;
+            let unit = pairs::unit(text, self.resolution.is_a_line(text), &self.schema["properties"][field], &rules)
+                .map_err(refuse)?;
             if input.insert(field.into(), unit).is_some() {
                 return Err(refuse(format!("`{field}` is given in `input` too. Keep one.")));
             }

@@ -36,11 +36,11 @@ fn as_json(text: &str) -> Option<Result<Value, String>> {
 }
 
 /// One unit, in the place of the object or the list that `schema` describes.
-pub fn unit(text: &str, schema: &Value, rules: &[&str]) -> Result<Value, String> {
+pub fn unit(text: &str, is_a_line: bool, schema: &Value, rules: &[&str]) -> Result<Value, String> {
     let object = object_in(schema).unwrap_or(schema);
     let unit = match as_json(text) {
         Some(json) => json?,
-        None if object.get(LINE).is_some() && !text.contains('=') => text.into(),
+        None if is_a_line && object.get(LINE).is_some() && !text.contains('=') => text.into(),
         None => read(text, object, rules)?.into(),
     };
     Ok(if is_a_list(schema) && !unit.is_array() { json!([unit]) } else { unit })

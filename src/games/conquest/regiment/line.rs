@@ -8,7 +8,7 @@ use crate::games::rules::RuleText;
 use crate::input::{Line, deeper, fold, split};
 use crate::words::{list, quote};
 
-pub const LINE: Line = Line { read, write, example: "3 stands C3 A5 W4 R3 D3, Cleave 2, Shield" };
+pub const LINE: Line = Line { read, write, is_meant: |_| true, example: "3 stands C3 A5 W4 R3 D3, Cleave 2, Shield" };
 
 const CHARACTERISTICS: [&str; 8] = ["march", "volley", "clash", "attacks", "wounds", "resolve", "defence", "evasion"];
 /// The words that follow a number, with the field that it gives. Longer ones come first.

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use serde_json::{Map, json};
 
 use super::action::Action::{self, *};
-use super::effects::vocabulary;
+use super::vocabulary::vocabulary;
 use crate::games::rules::{self, Rulebook};
 
 /// What may follow a rule's name.

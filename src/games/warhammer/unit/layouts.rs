@@ -4,10 +4,11 @@ use std::borrow::Cow;
 
 use serde_json::{Map, Value, json};
 
-use super::line::LINE;
+use super::line::{LINE, formation};
 use super::rows::CHARACTERISTICS;
 use crate::games::Amount;
-use crate::games::rules::{RuleText, name_key};
+use crate::games::rules::RuleText;
+use crate::games::rules::name_key;
 use crate::input::{Layout, Line, Member, Spot, fold, is_blank, plain, split};
 
 /// One more than the longest list of a unit. That is enough for the reader to refuse, and a line could hold millions.
@@ -22,6 +23,7 @@ pub const LAYOUTS: [Layout; 5] = [
 ];
 
 const WEAPON_NAME: Line = Line {
+    is_meant: |_| false,
     read: |name| Ok(Map::from_iter([("name".into(), name.trim().into())])),
     write: |_| None,
     example: "Longbows",
@@ -153,16 +155,6 @@ fn item(text: &str) -> Value {
 fn troop_type(text: &str) -> &str {
     let name = RuleText::new(text).name;
     TROOP_TYPES.iter().find(|(short, _)| *short == fold(name)).map_or(name, |(_, full)| full)
-}
-
-pub(super) fn formation(text: &str) -> &str {
-    match name_key(text).trim_end_matches("formation") {
-        "closeorder" | "close" => "close_order",
-        "openorder" | "open" => "open_order",
-        "skirmish" | "skirmisher" | "skirmishing" => "skirmish",
-        "lance" => "lance",
-        _ => text,
-    }
 }
 
 /// The value of `armour` that a printed name stands for. Any other armour is an item of `equipment`.

@@ -3,16 +3,15 @@
 use serde_json::{Map, Value, json};
 use strum::VariantNames;
 
-use super::layouts::formation;
 use super::rows::CHARACTERISTICS;
 use crate::games::Amount;
 use crate::games::rules::name_key;
 use crate::games::warhammer::terms::{FormationKind, TroopType};
-use crate::input::{Line, is_blank, measure, split};
+use crate::input::{Line, is_blank, measure, plain, split};
 use crate::words::{list, quote, spaced};
 
 pub const LINE: Line =
-    Line { read, write, example: "20 Spearmen, 5 wide, M4 WS3 BS3 S3 T3 W1 I3 A1 Ld7, spears, light armour" };
+    Line { read, write, is_meant, example: "20 Spearmen, 5 wide, M4 WS3 BS3 S3 T3 W1 I3 A1 Ld7, spears, light armour" };
 
 /// The words that stand alone for a flag.
 #[rustfmt::skip]
@@ -41,6 +40,11 @@ struct Reading {
     rows: Vec<Map<String, Value>>,
     rules: Vec<Value>,
     active: Vec<Value>,
+}
+
+/// Only a line has a characteristic by its letters.
+fn is_meant(text: &str) -> bool {
+    split(&plain(text)).any(|part| !words_and_row(part).is_ok_and(|(_, row)| row.is_empty()))
 }
 
 fn read(line: &str) -> Result<Map<String, Value>, String> {
@@ -224,4 +228,15 @@ fn write(unit: &Map<String, Value>) -> Option<String> {
     let place = parts.iter().take_while(|part| part.starts_with(|c: char| c.is_ascii_digit())).count();
     parts.insert(place, row.join(" "));
     Some(list(parts.into_iter().filter(|part| !part.is_empty())))
+}
+
+/// The usual spelling of a formation.
+pub(super) fn formation(text: &str) -> &str {
+    match name_key(text).trim_end_matches("formation") {
+        "closeorder" | "close" => "close_order",
+        "openorder" | "open" => "open_order",
+        "skirmish" | "skirmisher" | "skirmishing" => "skirmish",
+        "lance" => "lance",
+        _ => text,
+    }
 }

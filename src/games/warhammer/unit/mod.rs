@@ -1,16 +1,19 @@
 //! A unit: its input and the other forms that it may be sent in, its checking, and the checked form that the rules read.
 
+mod after;
 mod arms;
 mod check;
 mod checked;
 mod commanders;
 mod condition;
+mod effects;
 mod equipment;
 mod facts;
 mod formation;
 mod layouts;
 mod line;
 mod model;
+mod muster;
 mod profile;
 mod roles;
 mod rows;

@@ -12,6 +12,7 @@ mod fight;
 mod fighting_ranks;
 mod losses;
 mod moods;
+mod reckoning;
 mod round;
 mod rounds;
 mod score;

@@ -146,8 +146,8 @@ fn armour(blow: &Blow, View { unit, .. }: View, parries: bool, defences: &Change
     let (profile, edition) = (&unit.profile, &unit.edition);
     let own = match (profile.armour_save, profile.armour) {
         (Some(save), _) => Target::at_least("armour save", save),
-        (None, Some(Armour::Heavy)) => Target::at_least("heavy armour", 5),
-        (None, Some(Armour::Light)) => Target::at_least("light armour", 6),
+        (None, Some(Armour::Heavy)) => Target::at_least("Heavy Armour", 5),
+        (None, Some(Armour::Light)) => Target::at_least("Light Armour", 6),
         (None, Some(Armour::None) | None) => Target::at_least("no armour", NO_SAVE),
     };
     let given = defences.best(Stat::ArmourSave).filter(|(_, save)| save.plus < own.value);
