@@ -175,10 +175,6 @@ fn add_requests(spec: &mut Value, schemas: &mut Schemas) {
     set("/v1/verify", schemas.add("Evidence", evidence));
     set("/v1/matches", schemas.of::<MatchRequest>());
     set(NOTES, schemas.of::<NoteRequest>());
-    // Any media type is read as JSON. Naming the schema in the operation itself shows openapi-generator that
-    // `VerifyRequest` is taken, or its TypeScript client gives that name to the operation's parameters too.
-    spec["paths"]["/v1/verify"]["post"]["requestBody"]["content"]["application/vnd.umpire.records+json"] =
-        json!({"schema": reference("VerifyRequest")});
 }
 
 fn list_of(List { key, count }: &List, item: Value) -> Value {
