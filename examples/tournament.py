@@ -1,32 +1,51 @@
-"""Open a Conquest match, play a fight for both players, then export its log and audit it."""
+"""Open a refereed Conquest match, follow it while its players fight, rule on their dispute, and audit its log."""
 
 import argparse
 import json
 import os
 import secrets
 import sys
+import time
+import uuid
+from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
-from typing import TypeVar
+from threading import Thread
+from typing import Any, TypeVar
 
+import httpx
 from umpire_client import AuthenticatedClient, Client
 from umpire_client.api.conquest_2026 import roll_conquest_2026_clash
-from umpire_client.api.trust import add_note, export_match, get_match, open_match, public_keys, verify
+from umpire_client.api.trust import (
+    add_note,
+    begin_round,
+    export_match,
+    get_match,
+    get_units,
+    open_match,
+    public_keys,
+    verify,
+)
 from umpire_client.models import (
     ConquestClashRollRequest,
     ConquestMeleeInput,
-    ConquestRegiment,
     MatchRequest,
+    MatchRequestUnitsType0,
     MatchTicket,
     NoteKind,
     NoteRequest,
     OpenedMatch,
     Problem,
+    RoundRequest,
 )
 
 from verify_match import VerificationError, verify_log
 
 T = TypeVar("T")
 Umpire = Client | AuthenticatedClient
+
+# In place of its lines, a player may have the answer of /v1/armies for a list's file.
+ARMIES = {"North": ["Raiders: 6 stands C2 A4 W5 R3 D2"], "South": ["Spears: 5 stands C3 A4 W5 R3 D3, Shield"]}
 
 
 def ok(answer: T | Problem | None) -> T:
@@ -37,24 +56,71 @@ def ok(answer: T | Problem | None) -> T:
     return answer
 
 
+def open_table(umpire: Umpire) -> OpenedMatch:
+    """Open a refereed match with both lists enrolled. With the same key, a request whose answer was lost is safe."""
+    terms = MatchRequest(
+        ruleset="conquest-2026",
+        players=list(ARMIES),
+        label="Round 1, table 4",
+        referee=True,
+        real_dice=False,
+        units=MatchRequestUnitsType0.from_dict(ARMIES),
+    )
+    return ok(open_match.sync(client=umpire, body=terms, idempotency_key=str(uuid.uuid4())))
+
+
 def play(umpire: Umpire, match: OpenedMatch) -> None:
     """Stand in for the players' own apps, each of which holds only its own token."""
-    regiments = {
-        "North": ConquestRegiment(stands=4, clash=2, attacks=4, wounds=4, resolve=3, defence=2),
-        "South": ConquestRegiment(stands=3, clash=3, attacks=4, wounds=5, resolve=3, defence=3),
-    }
-    for turn, (player, opponent) in enumerate([("North", "South"), ("South", "North")] * 2, match.next_turn):
+    north, south = match.tokens["North"], match.tokens["South"]
+    strikes = [(north, "@Raiders", "@Spears"), (south, "@Spears", "@Raiders")]
+    for turn, (token, attacker, defender) in enumerate(strikes * 2, match.next_turn):
+        if turn == 3:
+            ok(begin_round.sync(match.id, client=umpire, body=RoundRequest(token=token)))
         body = ConquestClashRollRequest(
-            input_=ConquestMeleeInput(attacker=regiments[player], defender=regiments[opponent]),
-            match=MatchTicket(id=match.id, token=match.tokens[player], turn=turn, nonce=secrets.token_hex(16)),
+            input_=ConquestMeleeInput(attacker=attacker, defender=defender),
+            match=MatchTicket(id=match.id, token=token, turn=turn, nonce=secrets.token_hex(16)),
         )
-        record = ok(roll_conquest_2026_clash.sync(client=umpire, body=body))
-        print(f"Turn {turn}, {player}: {record.summary}")
-        regiments[opponent] = record.outcome.defender_after
-        if record.outcome.destroyed:
+        ok(roll_conquest_2026_clash.sync(client=umpire, body=body))
+    dispute = NoteRequest(token=south, kind=NoteKind.DISPUTE, turn=3, text="Only two stands were in contact")
+    ok(add_note.sync(match.id, client=umpire, body=dispute))
+
+
+def follow(umpire: Umpire, match_id: str) -> Iterator[tuple[str, Any]]:
+    """Yield the kind and the data of each event, and resume after the last whenever the stream is cut."""
+    last = "0"
+    for attempt in range(10):
+        time.sleep(attempt)
+        with (
+            suppress(httpx.TransportError),
+            umpire.get_httpx_client().stream(
+                "GET", f"/v1/matches/{match_id}/events", headers={"Last-Event-ID": last}, timeout=60
+            ) as stream,
+        ):
+            event: dict[str, str] = {}
+            for line in stream.iter_lines():
+                field, _, value = line.partition(": ")
+                event[field] = value
+                if not line and "data" in event:
+                    last = event["id"]
+                    yield event["event"], json.loads(event.pop("data"))
+    sys.exit("The match can no longer be followed.")
+
+
+def referee(umpire: Umpire, match: OpenedMatch) -> None:
+    """Follow the match until a dispute comes. Then rule on it, give the result and close the match."""
+    token = ok(match.referee_token or None)
+    for kind, entry in follow(umpire, match.id):
+        if kind == "roll":
+            print(f"Turn {entry['match']['turn']}, {entry['match']['player']}: {entry['summary']}")
+        elif entry["kind"] == "dispute":
+            print(f"{entry['player']} disputes turn {entry['turn']}: {entry['text']!r}")
+            ruling = NoteRequest(token=token, kind=NoteKind.RULING, turn=entry["turn"], text="The roll stands")
+            ok(add_note.sync(match.id, client=umpire, body=ruling))
             break
-    for player, kind in ("North", NoteKind.CONFIRM), ("South", NoteKind.CLOSE):
-        ok(add_note.sync(match.id, client=umpire, body=NoteRequest(token=match.tokens[player], kind=kind)))
+    for name, unit in ok(get_units.sync(match.id, client=umpire)).units.additional_properties.items():
+        print(f"{unit.player}'s {name}: {unit.summary}")
+    for note in NoteRequest(token, NoteKind.RESULT, text="A draw"), NoteRequest(token, NoteKind.CLOSE):
+        ok(add_note.sync(match.id, client=umpire, body=note))
 
 
 def audit(umpire: Umpire, match_id: str, commitment: str, path: Path) -> None:
@@ -72,10 +138,9 @@ def audit(umpire: Umpire, match_id: str, commitment: str, path: Path) -> None:
         sys.exit(f"Not valid: {json.dumps(verdicts.to_dict())}")
     print(f"The log holds and is {'closed' if head['closed'] else 'open'}. Rolls replayed: {len(verdicts.results)}.")
 
-    if verdicts.log and verdicts.log.review.rules_changed:
-        print(f"The rules changed at these turns: {verdicts.log.review.rules_changed}")
-    for note in log.notes:
-        print(f"{note.player} noted: {note.kind}")
+    for what, numbers in ok(verdicts.log or None).review.to_dict().items():
+        if numbers:
+            print(f"To review, {what}: {numbers}")
     standing = ok(get_match.sync(match_id, client=umpire))
     for player in standing.players:
         luck = standing.luck[player]
@@ -88,10 +153,10 @@ def main() -> None:
     path: Path = parser.parse_args().log
     url, key = os.environ.get("UMPIRE_URL", "http://127.0.0.1:8080"), os.environ.get("UMPIRE_KEY")
     with AuthenticatedClient(url, token=key) if key else Client(url) as umpire:
-        terms = MatchRequest(ruleset="conquest-2026", players=["North", "South"], real_dice=False)
-        match = ok(open_match.sync(client=umpire, body=terms))
+        match = open_table(umpire)
         print(f"Match {match.id}, commitment {match.commitment}")
-        play(umpire, match)
+        Thread(target=play, args=(umpire, match)).start()
+        referee(umpire, match)
         audit(umpire, match.id, match.commitment, path)
 
 

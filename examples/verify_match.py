@@ -154,6 +154,19 @@ def rule_changes(log: Json, head: Json) -> list[int]:
     return [turn for turn in range(1, len(digests)) if digests[turn] != digests[turn - 1]]
 
 
+def unit_remarks(log: Json) -> Iterator[str]:
+    """Say where an enrolled unit was changed or passed over. That is no fault, but an organiser should look."""
+    for turn, roll in enumerate(log["rolls"], 1):
+        units = roll["match"].get("units", [])
+        if any(unit.get("changed") for unit in units):
+            yield f"Turn {turn} changed an enrolled unit."
+        if any("name" not in unit for unit in units):
+            yield f"Turn {turn} used a unit that is not enrolled."
+    for number, note in enumerate(log["notes"], 1):
+        if note.get("edited") and note["after_turn"] > 0:
+            yield f"Note {number} edited a unit."
+
+
 def verify_records(records: list[Json], jwks: Json, commitment: str | None = None) -> None:
     """Check loose records, each alone, or raise VerificationError. Only a log shows that none is missing."""
     require(bool(records), "there are no records")
@@ -195,6 +208,8 @@ def main() -> None:
             print(f"The log holds: {', '.join(counted(*count) for count in counts)}.")
             for turn in rule_changes(found, head):
                 print(f"The rules changed from turn {turn}.")
+            for remark in unit_remarks(found):
+                print(remark)
         else:
             records = found if isinstance(found, list) else [found]
             verify_records(records, jwks, arguments.commitment)

@@ -46,7 +46,7 @@ async function loadListings() {
   const group = (/** @type {string} */ label, /** @type {Listing[]} */ members) =>
     members.length > 0 &&
     h("optgroup", { label }, ...members.map(({ id, title }) => h("option", { value: id }, title)));
-  const games = listings.filter(({ resolutions }) => resolutions.length > 1);
+  const games = listings.filter(({ resolutions }) => resolutions.filter((name) => name !== "dice").length > 1);
   const singles = listings.filter((listing) => !games.includes(listing));
   fill(rulesetPicker, group("Games", games), group("Charges and other single procedures", singles));
   return true;

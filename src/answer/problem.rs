@@ -41,7 +41,7 @@ impl Code {
         match self {
             Self::MalformedJson => (400, "The body is not JSON"),
             Self::Unauthorized => (401, "The caller is not known"),
-            Self::Forbidden => (403, "The token is not a player's"),
+            Self::Forbidden => (403, "The token does not allow this"),
             Self::UnknownRuleset => (404, "No such ruleset"),
             Self::UnknownResolution => (404, "No such resolution"),
             Self::UnknownMatch => (404, "No such match"),
@@ -89,6 +89,9 @@ pub struct Problem {
     /// With a 429 or a 503: the seconds of its `Retry-After`.
     #[serde(skip)]
     pub wait: u64,
+    /// Where special rules that are not known are all that is wrong: each as it was written.
+    #[serde(skip)]
+    pub unknown_rules: Vec<String>,
 }
 
 /// A problem is large and rare, so it is boxed.
@@ -98,8 +101,21 @@ impl Problem {
     pub fn new(code: Code, detail: impl Into<String>) -> Box<Self> {
         let ((status, title), detail) = (code.row(), detail.into());
         let kind = format!("urn:umpire:problem:{}", <&str>::from(code));
-        let (errors, known, needed, trail, next_turn) = Default::default();
-        Box::new(Self { kind, title, status, code, detail, errors, known, needed, trail, next_turn, wait: USUAL_WAIT })
+        let ((errors, known, needed, trail, next_turn, unknown_rules), wait) = (Default::default(), USUAL_WAIT);
+        Box::new(Self {
+            kind,
+            title,
+            status,
+            code,
+            detail,
+            errors,
+            known,
+            needed,
+            trail,
+            next_turn,
+            wait,
+            unknown_rules,
+        })
     }
 
     pub fn at(code: Code, pointer: &str, detail: impl Into<String>) -> Box<Self> {
@@ -133,7 +149,13 @@ impl Problem {
 
     /// `value` if there are no faults, and otherwise the faults as a problem.
     pub fn unless<T>(value: Option<T>, findings: &mut Findings) -> Answer<T> {
-        value.filter(|_| findings.faults.is_empty()).ok_or_else(|| Self::invalid(std::mem::take(&mut findings.faults)))
+        value.filter(|_| findings.faults.is_empty()).ok_or_else(|| {
+            let mut problem = Self::invalid(std::mem::take(&mut findings.faults));
+            if findings.refused_rules.len() >= problem.errors.len() {
+                problem.unknown_rules = std::mem::take(&mut findings.refused_rules);
+            }
+            problem
+        })
     }
 
     pub fn unknown(code: Code, detail: String, known: Vec<String>) -> Box<Self> {

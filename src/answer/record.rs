@@ -7,7 +7,7 @@ use serde_json::{Map, Value};
 use utoipa::ToSchema;
 
 use crate::answer::message::Message;
-use crate::answer::{Estimate, EventOdds};
+use crate::answer::{Estimate, EventOdds, NextRoll, UsedUnit};
 use crate::engine::{Distribution, Entry, Luck, Outcome};
 use crate::games::Forbidden;
 use crate::input::Notice;
@@ -52,6 +52,16 @@ pub struct Turn {
     pub at: String,
     /// The player whose luck each side's dice count towards.
     pub sides: BTreeMap<String, String>,
+    /// Absent until the match's second round begins.
+    #[schema(minimum = 2, maximum = 1000000)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub round: Option<u32>,
+    /// Each unit of the input, once the match has enrolled any.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub units: Vec<UsedUnit>,
+    /// The digest of the input as it was sent, where that named units. A retry is known by it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub request: Option<String>,
 }
 
 /// What an answer repeats of its request.
@@ -92,6 +102,9 @@ pub struct Record {
     #[schema(value_type = Option<BTreeMap<String, Luck>>)]
     #[serde(skip_serializing_if = "Option::is_none")]
     pub luck: Option<BTreeMap<&'static str, Luck>>,
+    /// With `include: ["next"]`: the rolls that may follow.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub next: Option<Vec<NextRoll>>,
     /// With `include: ["receipt"]`: a compact JWS of this record and the time. /.well-known/jwks.json has its key.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub receipt: Option<String>,

@@ -36,7 +36,7 @@ fn check(path: &Path) -> Result<String, Vec<String>> {
     let found = Found::fresh(Arc::new(file.load()?));
     let (text, own) = (file.text(&file.id).ok().flatten().unwrap_or_default(), format!("/{}/", file.id));
     let (mut mistakes, mut ran, mut unsolved) = (Vec::new(), 0, 0);
-    for resolution in found.ruleset.resolutions() {
+    for resolution in found.ruleset.own_resolutions() {
         // Another file's examples were written for its own parameters.
         for example in resolution.examples.iter().filter(|example| example.at.starts_with(&own)) {
             let at = &example.at[own.len() - 1..];
@@ -47,7 +47,7 @@ fn check(path: &Path) -> Result<String, Vec<String>> {
             ran += 1;
         }
     }
-    let resolutions = count(found.ruleset.resolutions().len() as i32, "resolution");
+    let resolutions = count(found.ruleset.own_resolutions().count() as i32, "resolution");
     let warning = match unsolved {
         0 => String::new(),
         _ => format!(

@@ -132,7 +132,7 @@ fn about(log: &Audit) -> Vec<String> {
     let Some(head) = &log.head else { return Vec::new() };
     let (terms, rolls, notes) = (&head.terms, count(head.rolls as i32, "roll"), count(head.notes as i32, "note"));
     let state = if head.closed { "The match was closed." } else { "The match was still open, so it may have more." };
-    let players = list(terms.players.iter().map(|name| quote(name)));
+    let players = list(terms.players.iter().chain(&log.joined).map(|name| quote(name)));
     let mut lines = vec![
         format!("Match {} under {}: {players}", terms.id, terms.ruleset.id),
         format!("Commitment {}", terms.commitment),
@@ -142,8 +142,12 @@ fn about(log: &Audit) -> Vec<String> {
         ("Turns with real dice", &log.review.real_dice),
         ("Turns that failed", &log.review.failed),
         ("Turns from which the rules changed", &log.review.rules_changed),
+        ("Turns that changed an enrolled unit", &log.review.changed_units),
+        ("Turns with a unit that is not enrolled", &log.review.unenrolled_units),
+        ("Notes that edit a unit", &log.review.edits),
         ("Notes that dispute", &log.review.disputes),
         ("Notes that void", &log.review.voids),
+        ("The referee's rulings", &log.review.rulings),
     ];
     for (what, numbers) in remarks.into_iter().filter(|(_, numbers)| !numbers.is_empty()) {
         lines.push(format!("{what}: {}", list(numbers)));

@@ -89,6 +89,19 @@ impl Dice<'_> {
         }
     }
 
+    /// Marks as `dropped` the dice of the last pool, but for one of each of these faces.
+    pub fn drop_all_but(&mut self, kept: &[i32]) {
+        let Driver::Roller(roller) = &mut self.driver else { return };
+        let (mut kept, dice) =
+            (kept.to_vec(), roller.rolled.trail.last_mut().into_iter().flat_map(|entry| &mut entry.dice));
+        for die in dice.filter(|die| die.result != "rerolled") {
+            match kept.iter().position(|&face| face == i32::from(die.face)) {
+                Some(place) => drop(kept.swap_remove(place)),
+                None => die.result = "dropped",
+            }
+        }
+    }
+
     /// Writes a step without dice into the trail.
     pub fn tell(&mut self, describe: impl FnOnce() -> Entry) -> Step<()> {
         if let Driver::Roller(roller) = &mut self.driver {

@@ -9,7 +9,8 @@ use serde::de::DeserializeOwned;
 use serde_json::{Map, Value, json};
 use utoipa::ToSchema;
 
-use super::{Rulebook, Side, SideRole};
+use super::units::NextRolls;
+use super::{Rulebook, Side, SideRole, Slot, UnitKind};
 use crate::engine::{Column, Procedure, outcome_schema};
 use crate::input::schema::Schemas;
 use crate::input::{Findings, Layout, Shape, typed};
@@ -70,6 +71,9 @@ pub struct Game {
     pub parameters: Shape,
     /// The resolutions that other games have and this one lacks, each with what to tell a caller who asks for it.
     pub lacks: &'static [(&'static str, &'static str)],
+    /// The kinds of unit that a match can keep. A script declares none.
+    pub units: Vec<UnitKind>,
+    pub next: NextRolls,
     /// What its schemas are named after.
     title: String,
     read: Box<ReadParameters>,
@@ -101,6 +105,8 @@ impl Game {
             rulebook: Rulebook::default(),
             failures: &[],
             lacks: &[],
+            units: Vec::new(),
+            next: |_, _, _| Vec::new(),
             parameters,
             title: pascal(title),
             read: Box::new(read),
@@ -115,6 +121,14 @@ impl Game {
         Self { failures, ..self }
     }
 
+    pub(super) fn with_units(self, units: Vec<UnitKind>) -> Self {
+        Self { units, ..self }
+    }
+
+    pub(super) fn with_next(self, next: NextRolls) -> Self {
+        Self { next, ..self }
+    }
+
     pub(super) fn without(self, lacks: &'static [(&'static str, &'static str)]) -> Self {
         Self { lacks, ..self }
     }
@@ -127,6 +141,11 @@ impl Game {
         findings: &mut Findings,
     ) -> Option<Parameters> {
         (self.read)(&self.parameters, value, rulebook, at, findings)
+    }
+
+    /// The kind of unit that has this title.
+    pub fn kind(&self, title: Option<&str>) -> Option<&UnitKind> {
+        self.units.iter().find(|kind| Some(&*kind.title) == title)
     }
 
     /// A place for this game's schemas, under names that no other game has.
@@ -196,6 +215,7 @@ pub struct Resolution {
     fields: Vec<&'static str>,
     /// The schema of each of `fields`, once it is needed.
     field_schemas: Arc<OnceLock<Value>>,
+    slots: Arc<OnceLock<Vec<Slot>>>,
     layouts: &'static [Layout],
     is_offered: fn(&Parameters) -> bool,
     suit: fn(&Parameters, &mut Value),
@@ -236,6 +256,7 @@ impl Resolution {
             examples,
             fields,
             field_schemas: Arc::default(),
+            slots: Arc::default(),
             layouts: &[],
             is_offered: |_| true,
             suit: |_, _| {},
@@ -270,6 +291,18 @@ impl Resolution {
         Some([unit(SideRole::Acting)?, unit(SideRole::Opposing)?]).filter(|[one, other]| one != other)
     }
 
+    /// Where its input holds units. `game` is its own.
+    pub fn slots(&self, game: &Game) -> &[Slot] {
+        self.slots.get_or_init(|| Slot::all(self, game))
+    }
+
+    /// The field of the input that holds the unit of a side with this role, or "" where that is the input itself.
+    pub fn unit_of(&self, role: SideRole, game: &Game) -> Option<&'static str> {
+        let is_inline = role == SideRole::Acting && self.slots(game).iter().any(Slot::is_the_input);
+        let mut sides = self.outline.sides.iter().filter(|side| side.role == role);
+        sides.find_map(|side| side.unit).or(is_inline.then_some(""))
+    }
+
     /// A request body that works for a roll and for odds.
     pub fn example(&self) -> Value {
         json!({ "input": self.examples[0].input })
@@ -293,6 +326,11 @@ impl Resolution {
             .iter()
             .find_map(|layout| (layout.line?.write)(unit.as_object()?))
             .filter(|line| self.is_a_line(line))
+    }
+
+    /// The fields that a unit's line gives, or a piece of one, where its game has such a form.
+    pub fn read_line(&self, text: &str) -> Option<Result<Map<String, Value>, String>> {
+        self.layouts.iter().find_map(|layout| layout.line).map(|line| line.fields(text))
     }
 
     /// Whether a text is meant as a unit on one line.

@@ -2,6 +2,7 @@
 
 mod age_of_sigmar;
 mod amount;
+mod any_dice;
 mod basis;
 mod clash_of_armor;
 mod confrontation;
@@ -14,6 +15,7 @@ mod points;
 mod rules;
 pub mod scripted;
 mod side;
+mod units;
 mod verdict;
 mod warhammer;
 mod warhammer_40k;
@@ -21,6 +23,7 @@ mod warhammer_40k;
 use std::sync::{Arc, LazyLock};
 
 pub use amount::Amount;
+pub use any_dice::ANY_DICE;
 pub use basis::Basis;
 use definition::{Charts, Definition};
 pub use definition::{Example, Game, Outline, Parameters, Resolution};
@@ -29,6 +32,7 @@ use points::{ATTACKER_POINTS_LOST, POINTS_LOST, Points};
 pub use rules::{RowKind, Rulebook, name_key};
 use side::ATTACKER_AND_DEFENDER;
 pub use side::{Side, SideRole};
+pub use units::{ALONE, Next, Slot, UnitKind};
 pub use verdict::{ALLOWED, Forbidden};
 
 pub static GAMES: LazyLock<[Arc<Game>; 6]> = LazyLock::new(|| {

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use actix_web::http::{Method, StatusCode, header};
-use actix_web::{FromRequest, Handler, HttpResponse, Resource, Responder, ResponseError, guard, web};
+use actix_web::{FromRequest, Handler, HttpResponse, Resource, Responder, ResponseError, Route, guard, web};
 
 use crate::answer::{Answer, Code, Problem};
 
@@ -42,13 +42,32 @@ where
     Args: FromRequest + 'static,
     F::Output: Responder + 'static,
 {
-    let (also, allowed) = if method == Method::GET { (Method::HEAD, "GET, HEAD") } else { (method.clone(), "POST") };
+    let allowed = if method == Method::GET { "GET, HEAD" } else { "POST" };
+    resource(path, allowed).route(by(method).to(handler))
+}
+
+/// A route that takes both GET and POST.
+pub fn routes<G, GetArgs, P, PostArgs>(path: &str, get: G, post: P) -> Resource
+where
+    G: Handler<GetArgs, Output: Responder + 'static>,
+    P: Handler<PostArgs, Output: Responder + 'static>,
+    GetArgs: FromRequest + 'static,
+    PostArgs: FromRequest + 'static,
+{
+    resource(path, "GET, HEAD, POST").route(by(Method::GET).to(get)).route(by(Method::POST).to(post))
+}
+
+fn by(method: Method) -> Route {
+    let also = if method == Method::GET { Method::HEAD } else { method.clone() };
+    web::route().guard(guard::Any(guard::Method(method)).or(guard::Method(also)))
+}
+
+fn resource(path: &str, allowed: &'static str) -> Resource {
     let wrong_method = move || async move {
         let mut response =
             Problem::new(Code::MethodNotAllowed, format!("This route takes {allowed}.")).error_response();
         response.headers_mut().insert(header::ALLOW, header::HeaderValue::from_static(allowed));
         response
     };
-    let methods = guard::Any(guard::Method(method)).or(guard::Method(also));
-    web::resource(path).route(web::route().guard(methods).to(handler)).default_service(web::to(wrong_method))
+    web::resource(path).default_service(web::to(wrong_method))
 }

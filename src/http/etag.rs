@@ -16,7 +16,18 @@ pub fn tagged(
     body: impl MessageBody + AsRef<[u8]> + 'static,
 ) -> HttpResponse {
     // No caller writes these bodies, so a fast hash will do.
-    let tag = EntityTag::new_strong(format!("{:016x}", FxBuildHasher.hash_one(body.as_ref())));
+    let tag = format!("{:016x}", FxBuildHasher.hash_one(body.as_ref()));
+    with_tag(request, response, tag, body)
+}
+
+/// The same, with a tag that no other body of the service has.
+pub fn with_tag(
+    request: &HttpRequest,
+    response: &mut HttpResponseBuilder,
+    tag: String,
+    body: impl MessageBody + 'static,
+) -> HttpResponse {
+    let tag = EntityTag::new_strong(tag);
     let is_known = request.get_header::<IfNoneMatch>().is_some_and(|known| match known {
         IfNoneMatch::Any => true,
         IfNoneMatch::Items(tags) => tags.iter().any(|known| known.weak_eq(&tag)),

@@ -7,7 +7,7 @@ use actix_web::body::MessageBody;
 use actix_web::dev::{ServiceRequest, ServiceResponse};
 use actix_web::http::header;
 use actix_web::middleware::Next;
-use actix_web::{Error, HttpMessage, web};
+use actix_web::{Error, HttpMessage, HttpRequest, web};
 use ipnet::IpNet;
 use sha2::{Digest, Sha256};
 use subtle::{Choice, ConditionallySelectable, ConstantTimeEq};
@@ -33,15 +33,30 @@ impl Guard {
     }
 
     fn admit(&self, request: &ServiceRequest) -> Answer<()> {
-        let key = if self.keys.is_empty() { None } else { Some(self.key(request)?) };
+        if self.keys.is_empty() && self.limiter.is_none() {
+            return Ok(());
+        }
+        let caller = self.caller(request.request())?;
         if let Some(limiter) = &self.limiter {
-            let account = limiter.admit(key.unwrap_or_else(|| self.address(request)), Instant::now())?;
-            request.extensions_mut().insert(account);
+            request.extensions_mut().insert(limiter.admit(caller, Instant::now())?);
         }
         Ok(())
     }
 
-    fn key(&self, request: &ServiceRequest) -> Answer<Caller> {
+    /// By its key, or where the service has none by its address.
+    pub fn caller(&self, request: &HttpRequest) -> Answer<Caller> {
+        if self.keys.is_empty() { Ok(self.address(request)) } else { self.key(request) }
+    }
+
+    /// The same at every replica, whatever the order of its keys. It holds no key.
+    pub fn name(&self, caller: Caller) -> String {
+        match caller {
+            Caller::Key(place) => hex::encode(Sha256::digest(self.keys[place])),
+            Caller::Address(address) => address.to_string(),
+        }
+    }
+
+    fn key(&self, request: &HttpRequest) -> Answer<Caller> {
         let refuse = |detail: &str| Err(Problem::new(Code::Unauthorized, detail));
         let header = request.headers().get(header::AUTHORIZATION);
         let credentials = header.and_then(|value| value.to_str().ok()?.split_once(' '));
@@ -61,7 +76,7 @@ impl Guard {
         }
     }
 
-    fn address(&self, request: &ServiceRequest) -> Caller {
+    fn address(&self, request: &HttpRequest) -> Caller {
         let peer = request.peer_addr().map_or(Ipv4Addr::UNSPECIFIED.into(), |peer| peer.ip());
         // A caller could otherwise hide the proxy's part of the header behind one byte that is not text.
         let headers = request.headers().get_all(header::X_FORWARDED_FOR);

@@ -7,6 +7,7 @@ mod discord;
 mod docs;
 mod errors;
 mod etag;
+mod events;
 mod guard;
 mod matches;
 mod matchups;
@@ -48,6 +49,8 @@ pub async fn serve(settings: Settings, keys: Keys) -> io::Result<()> {
     let service = web::Data::new(Arc::new(Service::start(&settings, keys).await));
     let guard = web::Data::new(guard::Guard::new(&settings));
     let limits = web::Data::new(memory::Limits::new(settings.client_timeout, &service.metrics));
+    let followers = web::Data::new(events::Followers::new(settings.max_connections));
+    dismiss_on_sigterm(followers.clone())?;
     let listener = listen(settings.listen, "UMPIRE_LISTEN (--listen)")?;
     let private = settings
         .metrics_listen
@@ -61,6 +64,7 @@ pub async fn serve(settings: Settings, keys: Keys) -> io::Result<()> {
             .app_data(service.clone())
             .app_data(guard.clone())
             .app_data(limits.clone())
+            .app_data(followers.clone())
             .service(
                 web::scope("/v1")
                     .configure(routes::mount)
@@ -94,6 +98,19 @@ pub async fn serve(settings: Settings, keys: Keys) -> io::Result<()> {
     tracing::info!(%address, metrics_address, version, "listening; the playground is at http://{address}/");
     running.await?;
     tracing::info!("stopped");
+    Ok(())
+}
+
+#[cfg(unix)]
+fn dismiss_on_sigterm(followers: web::Data<events::Followers>) -> io::Result<()> {
+    use actix_web::rt::signal::unix::{SignalKind, signal};
+    let mut terminate = signal(SignalKind::terminate())?;
+    tokio::spawn(async move { terminate.recv().await.inspect(|()| followers.dismiss()) });
+    Ok(())
+}
+
+#[cfg(not(unix))]
+fn dismiss_on_sigterm(_: web::Data<events::Followers>) -> io::Result<()> {
     Ok(())
 }
 

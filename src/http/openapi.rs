@@ -4,25 +4,29 @@ use serde_json::{Map, Value, json};
 use utoipa::OpenApi;
 
 use super::errors::PROBLEM_JSON;
-use super::{armies, matches, matchups, operations, probes, routes};
+use super::{armies, events, matches, matchups, operations, probes, routes};
 use crate::answer::Problem;
 use crate::answer::matchups::Matchups;
 use crate::input::schema::{Schemas, reference};
 use crate::request::{Body, List, MatchupsBody, Mode};
 use crate::rulesets::{Ruleset, built_in};
 use crate::service::{BatchItem, BatchResults, Catalogue, REQUESTS, RulesetDescription};
-use crate::trust::matches::{Log, MatchRequest, Note, NoteRequest, Opened, Standing};
+use crate::trust::matches::{
+    Log, MatchRequest, Note, NoteRequest, Opened, RoundRequest, Standing, Units, UnitsRequest,
+};
 use crate::trust::receipts::Jwks;
 use crate::trust::verify::{RECORDS, Verdicts};
 
 pub(super) const ROLL: &str = "/v1/rulesets/{ruleset}/{resolution}";
 const NOTES: &str = "/v1/matches/{id}/notes";
+const UNITS: &str = "/v1/matches/{id}/units";
+const ROUNDS: &str = "/v1/matches/{id}/rounds";
 
 /// Each status, with the name of its response and what it means.
 const ERRORS: [(&str, &str, &str); 10] = [
     ("400", "MalformedJson", "`malformed_json`"),
     ("401", "Unauthorized", "`unauthorized`: the service needs an API key"),
-    ("403", "Forbidden", "`forbidden`: the token is not a player's"),
+    ("403", "Forbidden", "`forbidden`: the token is not the match's, or does not allow this"),
     (
         "404",
         "Unknown",
@@ -47,7 +51,8 @@ const ERRORS: [(&str, &str, &str); 10] = [
     paths(
         routes::list_rulesets, routes::get_ruleset, routes::roll, routes::odds, routes::matchups, routes::batch,
         routes::verify,
-        matches::open_match, matches::get_match, matches::export_match, matches::add_note, matches::public_keys,
+        matches::open_match, matches::get_match, matches::export_match, events::follow_match,
+        matches::get_units, matches::enrol_units, matches::begin_round, matches::add_note, matches::public_keys,
         armies::read_army,
         probes::live, probes::ready, probes::metrics,
     ),
@@ -83,6 +88,7 @@ pub fn spec() -> String {
         Schemas::of::<Standing>,
         Schemas::of::<Log>,
         Schemas::of::<Note>,
+        Schemas::of::<Units>,
         Schemas::of::<Jwks>,
         Schemas::of::<Problem>,
         Schemas::of::<probes::Health>,
@@ -101,6 +107,7 @@ pub fn spec() -> String {
         paths.extend(operations::typed(ruleset, &spec["paths"], &mut schemas));
         tags.push(json!({"name": operations::tag(&ruleset.stamp.id), "description": ruleset.title}));
     }
+    paths.extend(operations::any_dice(&rulesets[0], &spec["paths"], &mut schemas));
     add_examples(&mut spec, &paths, &rulesets[0]);
     paths.extend(spec["paths"].as_object().cloned().unwrap_or_default());
     tags.extend(spec["tags"].as_array().cloned().unwrap_or_default());
@@ -130,7 +137,10 @@ fn suit_clients(spec: &mut Value, schemas: &mut Schemas) {
     }
     let link = |operation| (operation, json!({"operationId": operation, "parameters": {"id": "$response.body#/id"}}));
     spec["paths"]["/v1/matches"]["post"]["responses"]["200"]["links"] =
-        ["get_match", "export_match", "add_note"].into_iter().map(link).collect();
+        ["get_match", "export_match", "get_units", "enrol_units", "begin_round", "add_note"]
+            .into_iter()
+            .map(link)
+            .collect();
 }
 
 /// Rewrites the forms that client generators misread, with no change of meaning.
@@ -187,6 +197,10 @@ fn add_requests(spec: &mut Value, schemas: &mut Schemas) {
     set("/v1/verify", schemas.add("Evidence", evidence));
     set("/v1/matches", schemas.of::<MatchRequest>());
     set(NOTES, schemas.of::<NoteRequest>());
+    set(ROUNDS, schemas.of::<RoundRequest>());
+    set(UNITS, schemas.of::<UnitsRequest>());
+    schemas.components["UnitsRequest"]["properties"]["units"]["oneOf"] =
+        json!([{"type": "object"}, {"type": "array", "items": {"type": "object"}, "maxItems": 100}]);
 }
 
 fn list_of(List { key, count }: &List, item: Value) -> Value {
@@ -216,7 +230,8 @@ fn add_errors(spec: &mut Value) {
             for (status, name, _) in ERRORS {
                 let applies = match status {
                     "401" | "429" | "503" => path.starts_with("/v1/"),
-                    "403" | "409" => path == ROLL || path == NOTES,
+                    "403" | "409" => posts && (path == ROLL || path.starts_with("/v1/matches")),
+                    "422" => posts || path.ends_with("/rolls") || path.ends_with("/events"),
                     "404" => looks_up,
                     _ => posts,
                 };
@@ -243,6 +258,8 @@ fn add_examples(spec: &mut Value, typed: &Map<String, Value>, ruleset: &Ruleset)
         ("/v1/verify".into(), json!({"records": [record]})),
         ("/v1/matches".into(), json!({"ruleset": ruleset.stamp.id, "players": ["North", "South"]})),
         (NOTES.into(), json!({"token": "the player's token", "kind": "confirm"})),
+        (UNITS.into(), json!({"token": "the player's token", "units": {"guard": input["defender"]}})),
+        (ROUNDS.into(), json!({"token": "the player's token"})),
     ];
     for (path, example) in examples {
         spec["paths"][path]["post"]["requestBody"]["content"]["application/json"]["example"] = example;

@@ -7,28 +7,26 @@ use serde_json::{Map, Value, json};
 use super::matchups;
 use super::openapi::ROLL;
 use crate::engine::Budget;
-use crate::games::Resolution;
+use crate::games::{ANY_DICE, Resolution};
 use crate::input::schema::{Schemas, reference};
 use crate::request::{Body, Job, Mode};
 use crate::rulesets::{Found, Ruleset};
 use crate::words::pascal;
+
+const MODES: [(Mode, &str); 2] = [(Mode::Roll, ""), (Mode::Odds, "/odds")];
 
 /// The ruleset's paths. `generic` holds the untyped ones; the schemas that these need go into `shared`.
 pub fn typed(ruleset: &Arc<Ruleset>, generic: &Value, shared: &mut Schemas) -> Map<String, Value> {
     let id = &ruleset.stamp.id;
     let mut schemas = ruleset.rules.game.schemas();
     let (mut paths, mut inputs) = (Map::new(), Vec::new());
-    for resolution in ruleset.resolutions() {
+    for resolution in ruleset.own_resolutions() {
         let parts = Parts::add(resolution, &mut schemas);
-        for (mode, suffix) in [(Mode::Roll, ""), (Mode::Odds, "/odds")] {
-            let (request, answer) = parts.narrow(mode, shared, &mut schemas);
+        for (mode, suffix) in MODES {
             let mut operation = generic[format!("{ROLL}{suffix}")]["post"].clone();
             let (verb, note) = if mode == Mode::Odds { ("odds", " (exact odds)") } else { ("roll", "") };
             name(&mut operation, id, resolution, verb, note);
-            operation["requestBody"]["content"]["application/json"] =
-                json!({"schema": request, "example": resolution.example()});
-            operation["responses"]["200"]["content"]["application/json"] =
-                json!({"schema": answer, "example": example_answer(ruleset, resolution, mode)});
+            set_bodies(&mut operation, parts.narrow(mode, shared, &mut schemas), ruleset, resolution, mode);
             paths.insert(format!("/v1/rulesets/{id}/{}{suffix}", resolution.name), json!({"post": operation}));
         }
         if let Some((request, answer)) = matchups::narrow(&parts, resolution, shared, &mut schemas) {
@@ -50,6 +48,39 @@ pub fn typed(ruleset: &Arc<Ruleset>, generic: &Value, shared: &mut Schemas) -> M
     inputs.iter().for_each(|input| schemas.admit_lines(input));
     shared.components.extend(schemas.components);
     paths
+}
+
+/// The paths of the `dice` that all rulesets share. `ruleset` gives their examples.
+pub fn any_dice(ruleset: &Arc<Ruleset>, generic: &Value, shared: &mut Schemas) -> Map<String, Value> {
+    let (mut paths, mut schemas) = (Map::new(), Schemas::default());
+    let parts = Parts::add(&ANY_DICE, &mut schemas);
+    for (mode, suffix) in MODES {
+        let mut operation = generic[format!("{ROLL}{suffix}")]["post"].clone();
+        let (id, summary) = match mode {
+            Mode::Roll => ("roll_dice", "Roll any dice"),
+            Mode::Odds => ("odds_dice", "Get exact odds for any dice"),
+        };
+        (operation["operationId"], operation["summary"]) = (id.into(), summary.into());
+        operation["description"] = "Every ruleset has this resolution, unless its file has a `dice` of its own.".into();
+        operation["parameters"] = json!([operation["parameters"][0]]);
+        set_bodies(&mut operation, parts.narrow(mode, shared, &mut schemas), ruleset, &ANY_DICE, mode);
+        paths.insert(format!("/v1/rulesets/{{ruleset}}/{}{suffix}", ANY_DICE.name), json!({"post": operation}));
+    }
+    shared.components.extend(schemas.components);
+    paths
+}
+
+fn set_bodies(
+    operation: &mut Value,
+    (request, answer): (Value, Value),
+    ruleset: &Arc<Ruleset>,
+    resolution: &Arc<Resolution>,
+    mode: Mode,
+) {
+    operation["requestBody"]["content"]["application/json"] =
+        json!({"schema": request, "example": resolution.example()});
+    operation["responses"]["200"]["content"]["application/json"] =
+        json!({"schema": answer, "example": example_answer(ruleset, resolution, mode)});
 }
 
 /// References to the schemas that are one resolution's own.

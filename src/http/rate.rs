@@ -22,6 +22,10 @@ pub enum Caller {
 }
 
 impl Caller {
+    pub fn has_a_key(self) -> bool {
+        matches!(self, Self::Key(_))
+    }
+
     /// Each proxy adds its own peer at the end, so the last address that is no trusted proxy's is the caller's. All
     /// before it is the caller's own claim.
     pub fn at<'a>(peer: IpAddr, forwarded: impl DoubleEndedIterator<Item = &'a str>, proxies: &[IpNet]) -> Self {

@@ -91,7 +91,7 @@ async fn verify(service: Shared, sent: Sent<LARGEST_LIST_BODY>) -> Answer<HttpRe
 #[utoipa::path(get, path = "/v1/rulesets", tag = "catalogue",
     responses((status = 200, description = "Each ruleset and its resolutions", body = Catalogue)))]
 async fn list_rulesets(service: Shared) -> HttpResponse {
-    HttpResponse::Ok().json(service.catalogue().await)
+    HttpResponse::Ok().json(service.catalogue(None).await)
 }
 
 /// Get a ruleset's parameters, special rules, schemas and examples

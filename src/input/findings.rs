@@ -88,6 +88,7 @@ pub enum NoticeCode {
     TemporaryKey,
     InMemory,
     Interpreted,
+    TokensWithheld,
 }
 
 /// Pointers go in as the canonical input has them, and come out as the caller wrote them.
@@ -98,6 +99,8 @@ pub struct Findings {
     /// Whether an unknown rule is a fault.
     pub strict: bool,
     unknown_rules: usize,
+    /// Those that `strict` has made faults.
+    pub refused_rules: Vec<String>,
     /// The operations that applying special rules has taken.
     pub rule_work: usize,
     /// For the units that have been checked in earlier cells of a table.
@@ -165,7 +168,13 @@ impl Findings {
             None => "The ruleset's `special_rules` lists those that are.".into(),
         };
         let detail = format!("The special rule {} is not known, so it has no effect. {cure}", quote(rule));
-        if self.strict { self.fault(at, detail) } else { self.notice(NoticeCode::UnknownRule, detail) }
+        if !self.strict {
+            return self.notice(NoticeCode::UnknownRule, detail);
+        }
+        if self.faults.len() < MOST_FAULTS {
+            self.refused_rules.push(rule.into());
+        }
+        self.fault(at, detail);
     }
 
     /// Counts work on special rules, and says whether more may be done.

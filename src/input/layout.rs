@@ -4,7 +4,9 @@ use std::borrow::Cow;
 
 use serde_json::{Map, Value};
 
-use super::pointer;
+use super::{plain, pointer};
+
+const LONGEST_LINE: usize = 1000;
 
 /// Lays out an object that other programs store in other ways as the members of its schema.
 #[derive(Clone, Copy)]
@@ -24,6 +26,16 @@ pub struct Line {
     /// Whether a text is meant as such a line, where it could also be names and values, as on Discord.
     pub is_meant: fn(&str) -> bool,
     pub example: &'static str,
+}
+
+impl Line {
+    /// The error says what is wrong with the text, and the cure.
+    pub fn fields(&self, text: &str) -> Result<Map<String, Value>, String> {
+        match text.chars().count() {
+            0..=LONGEST_LINE => (self.read)(&plain(text)),
+            _ => Err(format!("A line has up to {LONGEST_LINE} characters. Shorten it, or send an object.")),
+        }
+    }
 }
 
 /// A key and value of an object, perhaps moved there by a [`Layout`].

@@ -7,14 +7,11 @@ use serde_json::{Map, Value};
 
 use super::findings::{MOST_FAULTS, Place};
 use super::shape::Property;
-use super::{
-    Findings, Layout, Member, Shape, Spot, children, flag, fold, is_blank, measure, number, plain, pointer, suggest,
-};
+use super::{Findings, Layout, Member, Shape, Spot, children, flag, fold, is_blank, measure, number, pointer, suggest};
 use crate::words::quote;
 
 /// A record wraps a free object in a few levels more, and must still parse when it comes back to be verified.
 const DEEPEST_FREE_OBJECT: usize = 32;
-const LONGEST_LINE: usize = 1000;
 
 impl Shape {
     /// Reads the value that stands at the pointer `at`. With `None`, the faults are in `findings`.
@@ -64,19 +61,13 @@ impl Reader<'_> {
                 };
                 Value::Object(self.object(properties, &members, at))
             }
-            (Shape::Object(_, Some(Layout { line: Some(line), .. })), Value::String(text)) => {
-                let read = match text.chars().count() {
-                    0..=LONGEST_LINE => (line.read)(&plain(text)),
-                    _ => Err(format!("A line has up to {LONGEST_LINE} characters. Shorten it, or send an object.")),
-                };
-                match read {
-                    Ok(object) => {
-                        self.findings.one_line(&at.pointer());
-                        self.value(shape, &object.into(), at)
-                    }
-                    Err(detail) => self.refuse(at, detail),
+            (Shape::Object(_, Some(Layout { line: Some(line), .. })), Value::String(text)) => match line.fields(text) {
+                Ok(object) => {
+                    self.findings.one_line(&at.pointer());
+                    self.value(shape, &object.into(), at)
                 }
-            }
+                Err(detail) => self.refuse(at, detail),
+            },
             (Shape::Table(shape), Value::Object(object)) => {
                 let read = |(key, value): (&String, _)| (key.clone(), self.value(shape, value, Place::Key(&at, key)));
                 Value::Object(object.iter().map(read).collect())

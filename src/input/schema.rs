@@ -162,6 +162,24 @@ pub fn reference(name: &str) -> Value {
     json!({ "$ref": format!("{COMPONENTS}{name}") })
 }
 
+pub fn properties(schema: &Value) -> impl Iterator<Item = (&str, &Value)> {
+    schema["properties"].as_object().into_iter().flatten().map(|(name, schema)| (name.as_str(), schema))
+}
+
+/// A schema without its choice of `null`.
+pub fn present(schema: &Value) -> &Value {
+    schema["oneOf"].as_array().and_then(|all| all.iter().find(|one| one["type"] != "null")).unwrap_or(schema)
+}
+
+/// The schema of the object that this is, or is a list of.
+pub fn object_in(schema: &Value) -> Option<&Value> {
+    [present(schema), &present(schema)["items"]].into_iter().find(|schema| schema["properties"].is_object())
+}
+
+pub fn is_a_list(schema: &Value) -> bool {
+    present(schema).get("items").is_some()
+}
+
 fn referred(schema: &Value) -> Option<&str> {
     schema.get("$ref")?.as_str()?.strip_prefix(COMPONENTS)
 }

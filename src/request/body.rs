@@ -27,7 +27,7 @@ impl Mode {
     }
 }
 
-#[derive(Default, Deserialize, ToSchema)]
+#[derive(Clone, Default, Deserialize, ToSchema)]
 pub struct Body {
     /// As the resolution's `input_schema` describes it.
     #[schema(value_type = Value)]
@@ -71,6 +71,7 @@ pub enum Include {
     Luck,
     Receipt,
     Discord,
+    Next,
 }
 
 static SHAPE: LazyLock<Shape> = LazyLock::new(|| Shape::of::<Body>(&[]));

@@ -21,7 +21,7 @@ const LONGEST_NAME: usize = 100;
 pub struct Events(Map<String, Value>);
 
 /// The chance of `event` among the outcomes in which `given` holds.
-#[derive(Deserialize, ToSchema)]
+#[derive(Clone, Deserialize, ToSchema)]
 struct Conditional {
     #[schema(min_length = 1, max_length = 500)]
     event: String,

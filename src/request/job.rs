@@ -7,10 +7,11 @@ use serde::Serialize;
 use serde_json::{Map, Value, json};
 
 use super::body::{Body, Include, Mode};
-use super::{Question, Solution};
-use crate::answer::{Answer, Code, Echo, Odds, Problem, Record, Source};
+use super::next::Last;
+use super::{Question, Solution, Use};
+use crate::answer::{Answer, Code, Echo, Enrolled, NextRoll, Odds, Problem, Record, Source};
 use crate::engine::{self, Budget, Faces, Halt, Luck, Outcome, Procedure, Tables, draw_seed};
-use crate::games::Resolution;
+use crate::games::{Resolution, SideRole};
 use crate::input::{Findings, Notice, NoticeCode, children, pointer};
 use crate::rulesets::{Found, Rules};
 use crate::words::count;
@@ -43,6 +44,8 @@ pub struct Job {
     notices: Vec<Notice>,
     task: Task,
     include: Vec<Include>,
+    /// The units of a match's turn. `None` outside a match.
+    uses: Option<Vec<Use>>,
 }
 
 enum Task {
@@ -85,6 +88,7 @@ impl Job {
             notices: findings.notices,
             task,
             include: body.include,
+            uses: None,
         })
     }
 
@@ -94,6 +98,27 @@ impl Job {
             *dice_source = DiceSource::Seed(seed.into(), Source::Match);
         }
         self
+    }
+
+    /// With the units of a match, which `Roster::expand` has put into its input.
+    pub fn with_units(mut self, uses: Vec<Use>) -> Self {
+        self.notices.extend(uses.iter().filter_map(Use::notice));
+        Self { uses: Some(uses), ..self }
+    }
+
+    pub fn uses(&self) -> &[Use] {
+        self.uses.as_deref().unwrap_or_default()
+    }
+
+    /// The player of the enrolled unit that has this role.
+    pub fn owner(&self, role: SideRole) -> Option<String> {
+        let field = self.resolution.unit_of(role, &self.rules.game).filter(|_| !self.uses().is_empty())?;
+        self.uses().iter().filter(|one| one.is_in(field)).find_map(|one| Some(one.before.as_ref()?.player.clone()))
+    }
+
+    /// The enrolled units that the outcome hands back, as their match is to keep them.
+    pub fn units_after(&self, outcome: &Value) -> Vec<(String, Enrolled)> {
+        self.uses().iter().filter_map(|one| one.after(outcome, &self.rules)).collect()
     }
 
     pub fn includes(&self, field: Include) -> bool {
@@ -158,9 +183,15 @@ impl Job {
             let detail = "The roll stands, but its `luck` was too much work for this request.";
             notices.push(Notice::new(NoticeCode::LuckUnavailable, detail));
         }
+        let next = self.includes(Include::Next).then(|| self.next(&rolled.outcome));
         let (dice, trail, outcome, summary) = (rolled.dice, rolled.trail, rolled.outcome, rolled.summary);
         let (echo, turn, receipt, discord) = (self.echo.clone(), None, None, None);
-        Ok(Record { echo, source, seed, turn, dice, trail, outcome, summary, notices, luck, receipt, discord })
+        Ok(Record { echo, source, seed, turn, dice, trail, outcome, summary, notices, luck, next, receipt, discord })
+    }
+
+    fn next(&self, outcome: &Outcome) -> Vec<NextRoll> {
+        let (rules, resolution, input) = (&self.rules, &*self.resolution, &self.echo.input);
+        Last { rules, resolution, input, outcome: &json!(outcome), uses: self.uses.as_deref() }.next()
     }
 
     fn luck(&self, outcome: &Outcome, budget: &mut Budget) -> Option<BTreeMap<&'static str, Luck>> {

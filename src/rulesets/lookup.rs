@@ -2,17 +2,18 @@
 
 use std::collections::BTreeMap;
 use std::convert::Infallible;
-use std::sync::Arc;
+use std::sync::{Arc, PoisonError, RwLock};
 use std::time::Duration;
 
 use quick_cache::sync::Cache;
 use tokio::sync::Mutex;
-use tokio::time::Instant;
+use tokio::time::{Instant, timeout};
 
 use super::chain::{self, Chain};
 use super::mistake::Mistakes;
 use super::shared::Shared;
 use super::source::Source;
+use super::web::TOO_SLOW;
 use super::{Ruleset, built_in};
 use crate::answer::{Answer, Code, Problem, RulesetStamp};
 use crate::input::{Notice, NoticeCode, suggest};
@@ -26,6 +27,9 @@ const MOST_EARLIER: usize = 64;
 
 /// How long an unknown id, a fault or the source's listing is remembered, at most.
 const BRIEFLY: Duration = Duration::from_secs(5);
+
+/// How long a caller waits for the source where there is a last good answer. It leaves the Discord bot time to reply.
+const PATIENCE: Duration = Duration::from_millis(1000);
 
 #[derive(Clone)]
 pub struct Found {
@@ -63,7 +67,9 @@ pub struct Rulesets {
     last_good: Cache<String, Arc<Ruleset>>,
     /// The rules of matches that opened under another digest than today's, by that digest.
     earlier: Cache<String, Arc<Ruleset>>,
-    listing: Mutex<(Vec<String>, Instant)>,
+    /// The ids that the source last gave.
+    listed: RwLock<Vec<String>>,
+    listed_until: Mutex<Instant>,
     shared: Option<Shared>,
     source: Option<Source>,
     ttl: Duration,
@@ -77,7 +83,8 @@ impl Rulesets {
             memory: Cache::new(MOST_REMEMBERED),
             last_good: Cache::new(MOST_REMEMBERED),
             earlier: Cache::new(MOST_EARLIER),
-            listing: Mutex::new((Vec::new(), Instant::now())),
+            listed: RwLock::default(),
+            listed_until: Mutex::new(Instant::now()),
             shared: store.map(|store| Shared::new(store, source.as_ref(), ttl, Arc::clone(&metrics))),
             source,
             ttl,
@@ -85,7 +92,7 @@ impl Rulesets {
         }
     }
 
-    pub async fn get(&self, written: &str) -> Answer<Found> {
+    pub async fn get(self: &Arc<Self>, written: &str) -> Answer<Found> {
         let id = written.trim().to_ascii_lowercase();
         let possible = built_in::text(&id).is_some() || (self.source.is_some() && is_id(&id));
         match if possible { self.recall(&id).await } else { Err(Missing::Unknown) } {
@@ -120,19 +127,29 @@ impl Rulesets {
     }
 
     /// The built-in ids, then the source's.
-    pub async fn ids(&self) -> Vec<String> {
-        let mut listing = self.listing.lock().await;
-        if let Some(source) = self.source.as_ref().filter(|_| listing.1 <= Instant::now()) {
-            match source.ids().await {
-                Ok(ids) => listing.0 = ids,
-                Err(error) => tracing::warn!(%error, "cannot list the rulesets"),
-            }
-            listing.1 = Instant::now() + self.ttl.min(BRIEFLY);
+    pub async fn ids(self: &Arc<Self>) -> Vec<String> {
+        if self.source.is_some() {
+            // A listing that is late serves the next caller, and this one has the last.
+            timeout(PATIENCE, tokio::spawn(Arc::clone(self).list())).await.ok();
         }
-        built_in::ids().map(String::from).chain(listing.0.iter().cloned()).collect()
+        built_in::ids()
+            .map(String::from)
+            .chain(self.listed.read().unwrap_or_else(PoisonError::into_inner).clone())
+            .collect()
     }
 
-    async fn recall(&self, id: &str) -> Result<Found, Missing> {
+    async fn list(self: Arc<Self>) {
+        let mut until = self.listed_until.lock().await;
+        if let Some(source) = self.source.as_ref().filter(|_| *until <= Instant::now()) {
+            match source.ids().await {
+                Ok(ids) => *self.listed.write().unwrap_or_else(PoisonError::into_inner) = ids,
+                Err(error) => tracing::warn!(%error, "cannot list the rulesets"),
+            }
+            *until = Instant::now() + self.ttl.min(BRIEFLY);
+        }
+    }
+
+    async fn recall(self: &Arc<Self>, id: &str) -> Result<Found, Missing> {
         let now = Instant::now();
         if let Some(remembered) = self.memory.get(id).filter(|remembered| remembered.until > now) {
             self.metrics.lookup(Layer::Memory, Lookup::Hit);
@@ -140,10 +157,22 @@ impl Rulesets {
         }
         self.metrics.lookup(Layer::Memory, Lookup::Miss);
         self.memory.remove_if(id, |remembered| remembered.until <= now);
-        // Concurrent misses wait here for one load.
-        let load = async { Ok::<_, Infallible>(self.refresh(id).await) };
-        let Ok(remembered) = self.memory.get_or_insert_async(id, load).await;
-        remembered.result
+        // The load is a task of its own, so that it is finished and remembered though its caller gives up.
+        let (rulesets, own) = (Arc::clone(self), id.to_owned());
+        let mut load = tokio::spawn(async move {
+            // Concurrent misses wait here for one load.
+            let load = async { Ok::<_, Infallible>(rulesets.refresh(&own).await) };
+            let Ok(remembered) = rulesets.memory.get_or_insert_async(&own, load).await;
+            remembered.result
+        });
+        let loaded =
+            match (timeout(PATIENCE, &mut load).await, self.last_good.get(id).filter(|_| built_in::text(id).is_none()))
+            {
+                (Ok(loaded), _) => loaded,
+                (Err(_), Some(ruleset)) => return Ok(Found { ruleset, stale: Some(TOO_SLOW.into()) }),
+                (Err(_), None) => load.await,
+            };
+        loaded.unwrap_or_else(|_| Err(Missing::Faulty("Its loading hit a fault in the service.".into())))
     }
 
     async fn refresh(&self, id: &str) -> Remembered {

@@ -10,7 +10,7 @@ use super::document::Document;
 use super::{Bases, Rules};
 use crate::answer::{Answer, Code, Problem, RulesetStamp};
 use crate::games::scripted::{Compiled, Script};
-use crate::games::{GAMES, Game, Resolution, Rulebook};
+use crate::games::{ANY_DICE, GAMES, Game, Resolution, Rulebook};
 use crate::input::{Findings, find, pointer, same, suggest};
 use crate::words::quote;
 
@@ -22,7 +22,7 @@ pub struct Ruleset {
     pub rules: Rules,
     /// The operator's files that it is made of, by id. A match keeps them, so that an edit cannot change its rules.
     pub documents: BTreeMap<String, String>,
-    /// Those of its game that these rules have.
+    /// Those of its game that these rules have, and then `dice`.
     resolutions: Vec<Arc<Resolution>>,
     /// `None` for a game that is written in Rust.
     script: Option<Scripted>,
@@ -76,8 +76,12 @@ impl Ruleset {
         }
         covered.sort_all_objects();
         let stamp = RulesetStamp { id, version, digest: digest(&covered) };
-        let resolutions =
+        let mut resolutions: Vec<_> =
             rules.game.resolutions.iter().filter_map(|one| one.under(&rules.parameters)).map(Arc::new).collect();
+        // A file of shared parts stays without any, as nothing is played under it.
+        if !resolutions.is_empty() && resolutions.iter().all(|own| !same(own.name, ANY_DICE.name)) {
+            resolutions.push(Arc::clone(&ANY_DICE));
+        }
         Some(Self { stamp, title, extends, rules, resolutions, documents: BTreeMap::new(), script })
     }
 
@@ -87,6 +91,11 @@ impl Ruleset {
 
     pub fn resolutions(&self) -> &[Arc<Resolution>] {
         &self.resolutions
+    }
+
+    /// Without the `dice` that all rulesets share.
+    pub fn own_resolutions(&self) -> impl Iterator<Item = &Arc<Resolution>> {
+        self.resolutions.iter().filter(|resolution| !resolution.is_any_dice())
     }
 
     pub fn resolution(&self, name: &str) -> Answer<&Arc<Resolution>> {

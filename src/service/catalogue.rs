@@ -2,17 +2,19 @@
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
+use std::time::Duration;
 
 use futures_util::future::join_all;
 use serde::Serialize;
 use serde_json::{Value, json};
+use tokio::time::timeout;
 use utoipa::ToSchema;
 
 use super::Service;
 use crate::answer::{Answer, RulesetStamp};
 use crate::games::Outline;
 use crate::input::Notice;
-use crate::rulesets::{Bases, Found, Ruleset};
+use crate::rulesets::{Bases, Found, Ruleset, built_in};
 
 #[derive(Serialize, ToSchema)]
 pub struct Catalogue {
@@ -68,10 +70,15 @@ struct ResolutionDescription {
 }
 
 impl Service {
-    /// A ruleset that cannot be loaded is left out, and takes no other with it.
-    pub async fn catalogue(&self) -> Catalogue {
+    /// A ruleset that cannot be loaded is left out, and takes no other with it. So is an operator's that is not ready
+    /// within `patience`.
+    pub async fn catalogue(&self, patience: Option<Duration>) -> Catalogue {
         let ids = self.rulesets.ids().await;
-        let found = join_all(ids.iter().map(|id| self.rulesets.get(id))).await;
+        let get = async |id: &String| match patience.filter(|_| built_in::text(id).is_none()) {
+            Some(patience) => timeout(patience, self.rulesets.get(id)).await.ok()?.ok(),
+            None => self.rulesets.get(id).await.ok(),
+        };
+        let found = join_all(ids.iter().map(get)).await;
         let summary = |ruleset: &Ruleset| RulesetSummary {
             id: ruleset.stamp.id.clone(),
             title: ruleset.title.clone(),

@@ -1,4 +1,4 @@
-//! The routes of a match other than its rolls.
+//! The routes of a match other than its rolls and its units.
 
 use std::sync::{Arc, LazyLock};
 
@@ -7,38 +7,78 @@ use crate::answer::{Answer, Problem};
 use crate::input::Shape;
 use crate::platform::metrics::MatchEvent;
 use crate::request::{Mode, parse_as};
-use crate::trust::matches::{Log, MatchRequest, Note, NoteRequest, Opened, Standing};
+use crate::rulesets::{Found, Ruleset};
+use crate::trust::matches::{
+    Draft, IdempotencyKey, Log, Match, MatchRequest, Member, Note, NoteRequest, Opened, Standing,
+};
 
 impl Service {
-    pub async fn open_match(&self, bytes: &[u8]) -> Answer<Opened> {
+    pub async fn open_match(&self, bytes: &[u8], key: Option<IdempotencyKey>) -> Answer<Opened> {
         static SHAPE: LazyLock<Shape> = LazyLock::new(|| Shape::of::<MatchRequest>(&[]));
         let request: MatchRequest = parse_as(&SHAPE, bytes)?;
-        let ruleset = self.ruleset(&request.ruleset).await?;
+        let (ruleset, is_slow, own) = (self.playable(&request.ruleset).await?, request.has_units(), key.clone());
+        let check = move || Draft::new(request, &ruleset, own.as_ref());
+        let draft = if is_slow { self.aside(check).await? } else { check() }?;
+        self.matches.open(draft, key.as_ref()).await.inspect(|_| self.metrics.match_event(MatchEvent::Opened))
+    }
+
+    /// With `None`, the channel has an open match.
+    pub async fn open_in(
+        &self,
+        channel: &str,
+        ruleset: &str,
+        opener: Member<'_>,
+        seats: u32,
+        label: Option<String>,
+    ) -> Answer<Option<Match>> {
+        let opened = self.matches.open_in(channel, &*self.playable(ruleset).await?, opener, seats, label).await?;
+        Ok(opened.inspect(|_| self.metrics.match_event(MatchEvent::Opened)))
+    }
+
+    async fn playable(&self, id: &str) -> Answer<Arc<Ruleset>> {
+        let ruleset = self.ruleset(id).await?;
         if ruleset.resolutions().is_empty() {
             let detail = "This ruleset holds only parts for others, and has nothing to roll. Name one that extends it.";
             return Err(Problem::refusal("/ruleset", detail));
         }
-        self.matches.open(request, &ruleset).await.inspect(|_| self.metrics.match_event(MatchEvent::Opened))
+        Ok(ruleset)
+    }
+
+    /// The rules that the match's next turn is rolled under, but for its house rules.
+    pub async fn ruleset_of(&self, game: &Match) -> Answer<Found> {
+        self.rules_of(game, &self.rulesets.get(&game.terms().ruleset.id).await).await
     }
 
     pub async fn standing(&self, id: &str) -> Answer<Standing> {
         Ok(self.matches.standing(&self.matches.load(id, None).await?))
     }
 
-    pub async fn export(self: &Arc<Self>, id: &str) -> Answer<Log> {
+    /// With all that came after the turn `after`.
+    pub async fn export(self: &Arc<Self>, id: &str, after: u32) -> Answer<Log> {
         let mut game = self.matches.load(id, None).await?;
-        // A player who hangs up must not keep a turn out of the log. Where it cannot be rolled, the head stays open.
-        if game.declared().is_some() {
-            self.roll_declared(&mut game, None, async |job| self.finish(job, Mode::Roll).await).await.ok();
+        // Where it cannot be rolled, the head stays open.
+        if self.settle(&mut game).await.is_err() {
             game = self.matches.load(id, None).await?;
         }
         let _place = self.bulk.enter().await?;
-        self.matches.export(game, &self.keys).await
+        self.matches.export(game, after, &self.keys).await
+    }
+
+    /// Rolls the turn that is declared, if one is. A player who hangs up must not keep a turn out of the log.
+    pub(super) async fn settle(self: &Arc<Self>, game: &mut Match) -> Answer<()> {
+        if game.declared().is_some() {
+            self.roll_declared(game, None, async |job| self.finish(job, Mode::Roll).await).await?;
+        }
+        Ok(())
     }
 
     pub async fn note(&self, id: &str, bytes: &[u8]) -> Answer<Note> {
         static SHAPE: LazyLock<Shape> = LazyLock::new(|| Shape::of::<NoteRequest>(&[]));
-        let game = self.matches.load(id, None).await?;
-        self.matches.note(game, parse_as(&SHAPE, bytes)?).await.inspect(|_| self.metrics.match_event(MatchEvent::Note))
+        let mut game = self.matches.load(id, None).await?;
+        self.add_note(&mut game, parse_as(&SHAPE, bytes)?).await
+    }
+
+    pub async fn add_note(&self, game: &mut Match, request: NoteRequest) -> Answer<Note> {
+        self.matches.note(game, request).await.inspect(|_| self.metrics.match_event(MatchEvent::Note))
     }
 }

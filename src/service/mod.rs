@@ -8,6 +8,7 @@ mod matches;
 mod matchups;
 mod queue;
 mod turn;
+mod units;
 mod verify;
 
 use std::sync::Arc;
@@ -26,14 +27,14 @@ use crate::platform::clock;
 use crate::platform::metrics::Metrics;
 use crate::platform::settings::Settings;
 use crate::platform::store::Store;
-use crate::request::{Body, Include, Job, Mode, Resolved};
+use crate::request::{Body, Include, Job, Mode, Resolved, Ticket};
 use crate::rulesets::{Found, Rulesets};
 use crate::trust::matches::Matches;
 use crate::trust::receipts::Keys;
 
 pub struct Service {
-    rulesets: Rulesets,
-    matches: Matches,
+    rulesets: Arc<Rulesets>,
+    pub matches: Matches,
     pub keys: Keys,
     pub metrics: Arc<Metrics>,
     /// For long solves.
@@ -67,7 +68,12 @@ impl Service {
         Self {
             matches: Matches::new(store.clone(), settings.matches),
             keys,
-            rulesets: Rulesets::new(settings.rulesets.as_ref(), store, settings.ruleset_ttl, Arc::clone(&metrics)),
+            rulesets: Arc::new(Rulesets::new(
+                settings.rulesets.as_ref(),
+                store,
+                settings.ruleset_ttl,
+                Arc::clone(&metrics),
+            )),
             solves: Queue::new("solves", settings.workers, 16, &metrics),
             bulk: Queue::new("bulk", settings.workers, 128, &metrics),
             metrics,
@@ -88,6 +94,12 @@ impl Service {
             // An unknown ruleset or resolution is the likelier cause, so it is reported before a bad body.
             Err(problem) => found?.ruleset.resolution(resolution).and(Err(problem)),
         }
+    }
+
+    /// A turn of a match, for a caller that has its ticket already. Gives the record as the log holds it.
+    pub async fn play(self: &Arc<Self>, ruleset: &str, resolution: &str, ticket: Ticket, body: Body) -> Answer<Value> {
+        let route = Route { ruleset, found: &self.rulesets.get(ruleset).await, resolution };
+        self.take_turn(route, ticket, body, async |job| self.finish(job, Mode::Roll).await).await
     }
 
     /// `run` runs the job on its caller's budget.

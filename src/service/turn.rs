@@ -11,11 +11,12 @@ use serde_json::{Value, json};
 use super::{Route, Service};
 use crate::answer::{Answer, Code, Problem, Source, Turn};
 use crate::discord::messages;
+use crate::games::SideRole;
 use crate::platform::metrics::MatchEvent;
-use crate::request::{Body, Include, Job, Mode, Resolved, Ticket};
+use crate::request::{Body, Include, Job, Mode, Resolved, Roster, Ticket, Use, names_in};
 use crate::rulesets::Found;
-use crate::trust::matches::{Admitted, Declaration, FailedTurn, Failure, Match, Roll};
-use crate::trust::receipts::difference;
+use crate::trust::matches::{Admitted, Declaration, Declared, FailedTurn, Failure, Match, Roll};
+use crate::trust::receipts::{difference, digest};
 use crate::trust::verify::Comparison;
 
 impl Service {
@@ -28,14 +29,23 @@ impl Service {
         run: impl AsyncFnOnce(Arc<Job>) -> Answer<Resolved>,
     ) -> Answer<Value> {
         let mut game = self.matches.load(&ticket.id, Some("/match/id")).await?;
-        let admitted = self.matches.admit(&game, &ticket)?;
-        let job = self.prepare_turn(&game, route, body, &admitted).await.map_err(|problem| match problem.status {
-            404 | 422 if game.has_had(ticket.turn) => game.wrong_turn(ticket.turn),
-            _ => problem,
-        })?;
-        let (turn, resolution) = (admitted.turn.clone(), job.echo.resolution.into());
-        let is_first =
-            self.matches.declare(&mut game, Declaration { admitted, resolution, request: job.request() }).await?;
+        let names = names_in(&body.input);
+        let (job, turn, is_first) = loop {
+            let roster = self.matches.roster(&mut game, Some(&names)).await?;
+            let mut admitted = self.matches.admit(&game, &ticket)?;
+            let prepared = self.prepare_turn(&game, &route, body.clone(), &roster, &mut admitted).await;
+            let job = prepared.map_err(|problem| match problem.status {
+                404 | 422 if game.has_had(ticket.turn) => game.wrong_turn(ticket.turn),
+                _ => problem,
+            })?;
+            admitted.sides = game.sides(&ticket, [SideRole::Acting, SideRole::Opposing].map(|role| job.owner(role)))?;
+            let (turn, resolution) = (admitted.turn.clone(), job.echo.resolution.into());
+            let declaration = Declaration { admitted, resolution, request: job.request(), uses: job.uses().into() };
+            match self.matches.declare(&mut game, declaration).await? {
+                Declared::Outdated => {}
+                declared => break (job, turn, matches!(declared, Declared::First)),
+            }
+        };
 
         let (mut entry, record) = if game.has_had(ticket.turn) {
             let entry = self.matches.roll(&game, ticket.turn).await?;
@@ -66,9 +76,10 @@ impl Service {
     async fn prepare_turn(
         &self,
         game: &Match,
-        route: Route<'_>,
+        route: &Route<'_>,
         mut body: Body,
-        admitted: &Admitted,
+        roster: &Roster,
+        admitted: &mut Admitted,
     ) -> Answer<Arc<Job>> {
         let terms = game.terms();
         if !route.ruleset.trim().eq_ignore_ascii_case(&terms.ruleset.id) {
@@ -86,24 +97,43 @@ impl Service {
             let detail = "The match fixed its house rules when it opened, and these differ. Leave them out.";
             return Err(Problem::refusal("/house_rules", detail));
         }
-        let job = self.job_in(game, route, body, admitted).await?;
+        let found = self.rules_of(game, route.found).await?;
+        let resolution = found.ruleset.resolution(route.resolution)?;
+        let (turn, sent) = (&mut admitted.turn, (!names_in(&body.input).is_empty()).then(|| digest(&body.input)));
+        let logged = match sent.is_some() && game.has_had(turn.turn) {
+            true => {
+                Some(self.matches.roll(game, turn.turn).await?).filter(|entry| entry["match"]["request"].is_string())
+            }
+            false => None,
+        };
+        let uses = match logged {
+            // This may be a retry, whose units have since changed by the turn itself.
+            Some(mut entry) => {
+                (body.input, turn.request) = (entry["input"].take(), sent.clone());
+                Vec::new()
+            }
+            None if sent.is_none() && roster.listed.is_empty() => Vec::new(),
+            None => roster.expand(&mut body.input, resolution, &found.ruleset.rules)?,
+        };
+        if uses.iter().any(|one| one.used.name.is_some()) {
+            turn.request = sent;
+        }
+        turn.units = uses.iter().map(|one| one.used.clone()).collect();
+        let job = job_in(game, &found, route.resolution, body, &admitted.seed, uses)?;
         job.rehearse().map(|()| job)
     }
 
     /// An edit of the operator's files leaves a match alone, since it has its own copy. An upgrade of the built-in
-    /// rules applies from the next turn, whose record then has the new digest.
-    async fn job_in(&self, game: &Match, route: Route<'_>, body: Body, admitted: &Admitted) -> Answer<Arc<Job>> {
-        let terms = game.terms();
-        let found = match route.found.as_ref().ok().filter(|found| found.ruleset.stamp.digest == terms.ruleset.digest) {
-            Some(found) => Found::fresh(Arc::clone(&found.ruleset)),
-            None => self.rulesets.for_match(&terms.ruleset, self.matches.documents(game)).await?.ok_or_else(|| {
+    /// rules applies from the next turn, whose record then has the new digest. `today` is what its id now gives.
+    pub(super) async fn rules_of(&self, game: &Match, today: &Answer<Found>) -> Answer<Found> {
+        let stamp = &game.terms().ruleset;
+        match today.as_ref().ok().filter(|found| found.ruleset.stamp.digest == stamp.digest) {
+            Some(found) => Ok(Found::fresh(Arc::clone(&found.ruleset))),
+            None => self.rulesets.for_match(stamp, self.matches.documents(game)).await?.ok_or_else(|| {
                 let detail = "The ruleset files that this match kept no longer load. Open a new match.";
                 Problem::at(Code::RulesetChanged, "/match/id", detail)
-            })?,
-        };
-        let body = Body { house_rules: terms.house_rules.clone(), ..body };
-        let job = Job::prepare(&found, found.ruleset.resolution(route.resolution)?, Mode::Roll, body)?;
-        Ok(Arc::new(job.for_turn(&admitted.seed)))
+            }),
+        }
     }
 
     /// Rolls and logs the match's declared turn. `own` is its job, where this request declared it. Gives the entry that
@@ -114,16 +144,14 @@ impl Service {
         own: Option<Arc<Job>>,
         run: impl AsyncFnOnce(Arc<Job>) -> Answer<Resolved>,
     ) -> Answer<(Value, Roll)> {
-        let Declaration { admitted, resolution, request } = game.declared().cloned().expect("a turn is declared");
+        let Declaration { admitted, resolution, request, uses } = game.declared().cloned().expect("a turn is declared");
         let job = match own {
             Some(job) => job,
             None => {
-                let ruleset = &game.terms().ruleset.id;
-                let route = Route { ruleset, found: &self.rulesets.get(ruleset).await, resolution: &resolution };
-                self.job_in(game, route, Body::read(request)?, &admitted).await?
+                job_in(game, &self.ruleset_of(game).await?, &resolution, Body::read(request)?, &admitted.seed, uses)?
             }
         };
-        let Admitted { turn, seed, sides } = admitted;
+        let Admitted { turn, seed, sides, .. } = admitted;
         let number = turn.turn;
         let roll = match run(Arc::clone(&job)).await.map(Resolved::into_record) {
             Ok(mut record) => {
@@ -136,7 +164,7 @@ impl Service {
                 Roll::Failed(Box::new(FailedTurn { echo: job.echo.clone(), source: Source::Match, seed, turn, error }))
             }
         };
-        let Some(entry) = self.matches.commit(game, number, &roll).await? else {
+        let Some(entry) = self.matches.commit(game, number, &roll, |outcome| job.units_after(outcome)).await? else {
             return Ok((self.matches.roll(game, number).await?, roll));
         };
         self.metrics.match_event(MatchEvent::Turn);
@@ -147,6 +175,12 @@ impl Service {
     }
 }
 
+fn job_in(game: &Match, found: &Found, resolution: &str, body: Body, seed: &str, uses: Vec<Use>) -> Answer<Arc<Job>> {
+    let body = Body { house_rules: game.terms().house_rules.clone(), ..body };
+    let job = Job::prepare(found, found.ruleset.resolution(resolution)?, Mode::Roll, body)?;
+    Ok(Arc::new(job.for_turn(seed).with_units(uses)))
+}
+
 /// Whether the log's entry is the roll that this request asks for.
 fn is_the_same(entry: &Value, job: &Job, turn: &Turn) -> bool {
     let same_dice = match job.supplied() {
@@ -155,7 +189,9 @@ fn is_the_same(entry: &Value, job: &Job, turn: &Turn) -> bool {
     };
     // The same request, sent again after an upgrade, may have gained new fields with their defaults.
     let mut inputs = Comparison { allows_additions: true, ..Comparison::default() };
-    let same_input = if entry["ruleset"]["digest"] == job.echo.ruleset.digest {
+    let same_input = if let Some(request) = &turn.request {
+        entry["match"]["request"] == *request
+    } else if entry["ruleset"]["digest"] == job.echo.ruleset.digest {
         difference(&entry["input"], &job.echo.input).is_none()
     } else {
         inputs.values(&entry["input"], &job.echo.input, "");

@@ -20,7 +20,8 @@ fn each_resolution_is_typed_and_each_example_and_error_fits_its_schema() {
     assert_eq!(spec["openapi"], "3.1.0");
     for offer in server.catalogue() {
         for (suffix, answer) in [("", "outcome"), ("/odds", "odds")] {
-            let operation = &spec["paths"][format!("/v1/rulesets/{}{suffix}", offer.route())]["post"];
+            let route = if offer.resolution == "dice" { "{ruleset}/dice".into() } else { offer.route() };
+            let operation = &spec["paths"][format!("/v1/rulesets/{route}{suffix}")]["post"];
             let follow = |schema: &Value| spec.pointer(&schema["$ref"].as_str().unwrap()[1..]).unwrap();
             let request = follow(&operation["requestBody"]["content"]["application/json"]["schema"]);
             let response = follow(&operation["responses"]["200"]["content"]["application/json"]["schema"]);
@@ -42,8 +43,11 @@ fn each_resolution_is_typed_and_each_example_and_error_fits_its_schema() {
         game.roll(&server, turn, patch);
     }
     game.note(&server, "North", json!({"kind": "void", "turn": 2, "text": "Too many"})).ok();
-    for (pattern, item) in spec["paths"].as_object().unwrap() {
-        let (method, operation) = item.as_object().unwrap().iter().next().unwrap();
+    // A stream of events has no end, and has tests of its own.
+    let paths = spec["paths"].as_object().unwrap().iter().filter(|(pattern, _)| !pattern.ends_with("/events"));
+    for (pattern, (method, operation)) in
+        paths.flat_map(|(pattern, item)| item.as_object().unwrap().iter().map(move |one| (pattern, one)))
+    {
         assert!(operation["summary"].is_string() && operation["operationId"].is_string(), "{pattern}");
         let path =
             pattern.replace("{ruleset}", "conquest-1").replace("{resolution}", "clash").replace("{id}", &game.id);
@@ -53,7 +57,7 @@ fn each_resolution_is_typed_and_each_example_and_error_fits_its_schema() {
                 vec![server.send("POST", &path, &[], file.as_bytes()), server.send("POST", &path, &[], b"<")]
             } else if method == "post" {
                 fits(&body["schema"], &body["example"], &path);
-                let token = json!({"token": path.ends_with("/notes").then(|| game.token("South"))});
+                let token = json!({"token": body["example"]["token"].is_string().then(|| game.token("South"))});
                 vec![
                     server.post(&path, &with(body["example"].clone(), token)),
                     server.post(&path, &json!({"input": {}, "dice": []})),

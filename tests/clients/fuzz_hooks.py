@@ -52,7 +52,9 @@ def make_playable(case: Case[Any], body: dict[str, Any]) -> dict[str, Any]:
     if "{ruleset}" in case.path:
         case.path_parameters = {"ruleset": "conquest-1", "resolution": "clash"}
     path = case.path.format(**case.path_parameters)
-    example = SPEC["paths"][path]["post"]["requestBody"]["content"]["application/json"]["example"]
+    example = SPEC["paths"][path if path in SPEC["paths"] else case.path]["post"]["requestBody"]["content"][
+        "application/json"
+    ]["example"]
     playable: dict[str, Any] = {key: body[key] for key in ("label", "include", "fields") if key in body}
     playable["input"] = laid_over(example["input"], body.get("input"))
     if isinstance(body.get("match"), dict):
@@ -74,7 +76,8 @@ def before_call(_context: HookContext, case: Case[Any], **_kwargs: object) -> No
         match = played()
         case.path_parameters = {"id": match["id"]}
         if "token" in body:
-            case.body = body | {"token": match["token"]}
+            units: dict[str, Any] = {"units": {"a": {"hits": 1}}} if "units" in body and one_in(2, body) else {}
+            case.body = body | {"token": match["token"]} | units
     elif case.path == "/v1/verify" and "head" in body:
         case.body = umpire.get(f"/v1/matches/{played()['id']}/rolls").raise_for_status().json()
     elif case.path.endswith("/matchups"):

@@ -26,15 +26,21 @@ class Tournament(unittest.TestCase):
     def test_it_plays_and_audits_a_match_and_no_other(self) -> None:
         done = run(self.path)
         assert done.returncode == 0, done.stderr
-        rolls = json.loads(self.path.read_bytes())["rolls"]
+        log = json.loads(self.path.read_bytes())
+        rolls, kinds = log["rolls"], [note["kind"] for note in log["notes"]]
+        assert kinds == ["enrol", "enrol", "round", "dispute", "ruling", "result", "close"]
         match = rolls[0]["match"]
         *lines, north, south = done.stdout.splitlines()
+        raiders, spears = lines.pop(6), lines.pop(6)
+        assert raiders.startswith(f"North's Raiders: {rolls[3]['outcome']['defender_after']['stands']} stand"), raiders
+        assert spears.startswith("South's Spears: "), spears
         assert lines == [
             f"Match {match['id']}, commitment {match['commitment']}",
             *(f"Turn {roll['match']['turn']}, {roll['match']['player']}: {roll['summary']}" for roll in rolls),
+            "South disputes turn 3: 'Only two stands were in contact'",
             f"The log holds and is closed. Rolls replayed: {len(rolls)}.",
-            "North noted: confirm",
-            "South noted: close",
+            "To review, disputes: [4]",
+            "To review, rulings: [5]",
         ]
         assert re.fullmatch(r"North's luck: \d+ successes, [\d.]+ expected, z = [-+][\d.]+", north), north
         assert south.startswith("South's luck: "), south

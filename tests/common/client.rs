@@ -33,11 +33,12 @@ impl Client {
         offers
     }
 
-    /// Every resolution of every ruleset.
+    /// Every resolution of every ruleset. The `dice` that they share stands once.
     pub fn whole_catalogue(&self) -> Vec<Offer> {
         let mut offers = Vec::new();
-        for document in self.rulesets() {
-            for (name, described) in document["resolutions"].as_object().unwrap() {
+        for (place, document) in self.rulesets().into_iter().enumerate() {
+            let resolutions = document["resolutions"].as_object().unwrap().iter();
+            for (name, described) in resolutions.filter(|(name, _)| *name != "dice" || place == 0) {
                 let (ruleset, resolution) = (document["id"].as_str().unwrap().into(), name.clone());
                 offers.push(Offer { ruleset, resolution, described: described.clone(), document: document.clone() });
             }
@@ -59,7 +60,7 @@ impl Offer {
     }
 
     pub fn game(&self) -> &str {
-        self.document["game"].as_str().unwrap()
+        if self.resolution == "dice" { "any-dice" } else { self.document["game"].as_str().unwrap() }
     }
 
     /// A batch item: `body` and `more`, addressed to this resolution.

@@ -116,3 +116,12 @@ fn the_declared_sides_headline_and_failures_fit_the_schemas_and_the_trail() {
         }
     }
 }
+
+#[test]
+fn what_a_game_says_of_keeping_a_unit_names_fields_that_it_has() {
+    for kind in crate::games::GAMES.iter().flat_map(|game| &game.units) {
+        for field in [kind.states, kind.circumstances, kind.bonuses].concat() {
+            assert!(kind.shape.field(field).is_some(), "{} has no {field}", kind.title);
+        }
+    }
+}

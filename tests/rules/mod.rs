@@ -2,6 +2,7 @@
 //! make nothing public for it. Run one game's with `cargo test --lib conquest`.
 
 mod age_of_sigmar;
+mod any_dice;
 mod armies;
 mod cases;
 mod charges;

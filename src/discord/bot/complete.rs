@@ -1,32 +1,89 @@
 //! Suggestions for the option that a player is typing in.
 
-use super::commands::{FIELD, RESOLUTION, RULESET};
+use std::time::Duration;
+
+use super::commands::{ATTACKER, DEFENDER, FIELD, NAME, RESOLUTION, RULESET};
 use super::form::Form;
 use super::interaction::{Interaction, TITLED};
-use super::pairs::{RULES, properties};
+use super::pairs::RULES;
 use super::reply::Choice;
-use crate::input::schema::LINE;
-use crate::input::{fold, nearest, split};
+use super::{matches, named};
+use crate::games::UnitKind;
+use crate::input::schema::{LINE, properties};
+use crate::input::{fold, nearest, same, split};
+use crate::request::Roster;
 use crate::service::Service;
 use crate::words::spaced;
 
+/// A ruleset that takes longer to load is left out of the list, and is there at a later key press.
+const PATIENCE: Duration = Duration::from_millis(400);
+
 pub async fn choices(service: &Service, interaction: &Interaction) -> Vec<Choice> {
-    let Some((option, typed)) = interaction.focused() else { return Vec::new() };
-    let (ruleset, resolution) = (interaction.choice(RULESET), interaction.choice(RESOLUTION));
-    let titled = |value: &str, title: &str| Choice { name: format!("{value}{TITLED}{title}"), value: value.into() };
-    let all: Vec<Choice> = match option {
-        RULESET => service.catalogue().await.rulesets.iter().map(|one| titled(&one.id, &one.title)).collect(),
-        RESOLUTION => {
-            let Ok(ruleset) = service.ruleset(ruleset).await else { return Vec::new() };
-            ruleset.resolutions().iter().map(|one| titled(one.name, &one.outline.summary)).collect()
-        }
-        _ => match Form::of(service, ruleset, resolution).await {
-            Ok(form) if option == FIELD => form.resolution.fields().map(|field| Choice::of(spaced(field))).collect(),
-            Ok(form) => return lines(&form, option, typed),
-            Err(_) => Vec::new(),
-        },
+    suggest(service, interaction).await.unwrap_or_default()
+}
+
+fn titled(value: &str, title: &str) -> Choice {
+    Choice {
+        name: if title.is_empty() { value.into() } else { format!("{value}{TITLED}{title}") },
+        value: value.into(),
+    }
+}
+
+async fn suggest(service: &Service, interaction: &Interaction) -> Option<Vec<Choice>> {
+    let ((option, typed), ruleset) = (interaction.focused()?, interaction.choice(RULESET));
+    if option == RULESET {
+        let catalogue = service.catalogue(Some(PATIENCE)).await;
+        return Some(matching(catalogue.rulesets.iter().map(|one| titled(&one.id, &one.title)).collect(), typed));
+    }
+    let game = matches::open_match(service, interaction).await.ok().flatten();
+    let mut game = game.filter(|game| ruleset.is_empty() || same(ruleset, &game.terms().ruleset.id));
+    let ruleset = match &game {
+        Some(game) => service.ruleset_of(game).await.ok()?.ruleset,
+        None => service.ruleset(ruleset).await.ok()?,
     };
-    matching(all, typed)
+    if option == RESOLUTION {
+        return Some(matching(
+            ruleset.resolutions().iter().map(|one| titled(one.name, &one.outline.summary)).collect(),
+            typed,
+        ));
+    }
+    if let Some(game) = game.as_mut().filter(|_| [ATTACKER, DEFENDER, NAME].contains(&option)) {
+        let (player, roster) =
+            (matches::player(game, interaction).ok(), service.matches.roster(game, None).await.ok()?);
+        let names = match named::one(typed, &roster)
+            .filter(|named| !named.rest.is_empty() || typed.trim_end().ends_with(','))
+        {
+            Some(named) => states(typed, ruleset.rules.game.kind(named.unit.kind.as_deref())?),
+            None => units(&roster, option, player.as_deref(), typed),
+        };
+        if !names.is_empty() || option == NAME {
+            return Some(names);
+        }
+    }
+    let form = Form::new(ruleset, interaction.choice(RESOLUTION)).ok()?;
+    Some(match option {
+        FIELD => matching(form.resolution.fields().map(|field| Choice::of(spaced(field))).collect(), typed),
+        _ => lines(&form, option, typed),
+    })
+}
+
+/// The player's own units come first, and for `defender` the others'. A player edits only the former.
+fn units(roster: &Roster, option: &str, player: Option<&str>, typed: &str) -> Vec<Choice> {
+    let is_own = |owner: &str| Some(owner) == player;
+    let mut units: Vec<_> = roster.read.iter().filter(|(_, unit)| option != NAME || is_own(&unit.player)).collect();
+    units.sort_by_key(|(_, unit)| is_own(&unit.player) == (option == DEFENDER));
+    // After a title, a comma starts what the player adds.
+    matching(units.into_iter().map(|(name, unit)| titled(name, &unit.summary.replace(", ", " / "))).collect(), typed)
+}
+
+/// What may follow a unit's name.
+fn states(typed: &str, kind: &UnitKind) -> Vec<Choice> {
+    let (before, last) = typed.rsplit_once(',').unwrap_or_default();
+    let fields =
+        [kind.states, kind.circumstances, kind.bonuses].concat().into_iter().map(|field| Choice::of(spaced(field)));
+    let completed = matching(fields.collect(), last).into_iter().map(|field| format!("{before}, {}", field.value));
+    // What is typed comes first, so that Enter never swaps it for a suggestion.
+    [typed.trim().to_owned()].into_iter().chain(completed.filter(|line| line != typed.trim())).map(Choice::of).collect()
 }
 
 /// Those that start as typed, then those that hold it, or else the one that it is likeliest a slip for.

@@ -3,31 +3,14 @@
 
 use serde_json::{Map, Value, json};
 
-use crate::input::schema::LINE;
-use crate::input::{fold, split};
+use crate::input::schema::{LINE, is_a_list, object_in, present, properties};
+use crate::input::{fold, measure, same, split};
 use crate::request::Body;
 use crate::words::spaced;
 
 pub const RULES: &str = "special_rules";
+const DISTANCE: &str = "distance";
 const LONGEST_NAME: usize = 80;
-
-pub fn properties(schema: &Value) -> impl Iterator<Item = (&str, &Value)> {
-    schema["properties"].as_object().into_iter().flatten().map(|(name, schema)| (name.as_str(), schema))
-}
-
-/// A schema without its choice of `null`.
-fn present(schema: &Value) -> &Value {
-    schema["oneOf"].as_array().and_then(|all| all.iter().find(|one| one["type"] != "null")).unwrap_or(schema)
-}
-
-/// The schema of the object that this is, or is a list of.
-pub fn object_in(schema: &Value) -> Option<&Value> {
-    [present(schema), &present(schema)["items"]].into_iter().find(|schema| schema["properties"].is_object())
-}
-
-fn is_a_list(schema: &Value) -> bool {
-    present(schema).get("items").is_some()
-}
 
 /// Phones curl the quotes.
 fn as_json(text: &str) -> Option<Result<Value, String>> {
@@ -73,9 +56,23 @@ fn field<'s, 't>(item: &'t str, schema: &'s Value) -> Option<(&'s str, &'s Value
     named.min_by_key(|(name, ..)| std::cmp::Reverse(name.len()))
 }
 
+/// The field that a value stands for by itself: the only one that has `flank` among its names, or for `9"` the distance.
+fn field_of_value<'a>(item: &'a str, schema: &'a Value) -> Option<(&'a str, &'a Value, &'a str)> {
+    let is_a_measure = measure(&item.into()).is_some();
+    let has_it = |names: &Vec<Value>| names.iter().filter_map(Value::as_str).any(|name| same(name, item));
+    let fits = |(name, schema): &(&str, &Value)| {
+        (is_a_measure && *name == DISTANCE) || present(schema)["enum"].as_array().is_some_and(has_it)
+    };
+    match properties(schema).filter(fits).collect::<Vec<_>>()[..] {
+        [(name, schema)] => Some((name, schema, item)),
+        _ => None,
+    }
+}
+
 /// The field that `item` gives, its schema, and the text of its value.
 fn identify<'a>(item: &'a str, schema: &'a Value, rules: &[&str]) -> (&'a str, &'a Value, &'a str) {
-    let field = field(item, schema);
+    let field = field(item, schema)
+        .or_else(|| field_of_value(item, schema).filter(|_| !rules.iter().any(|rule| same(rule, item))));
     // Armour Piercing is a rule and not a kind of armour, and so is a name with a bracket after it.
     let is_a_rule = |(name, _, text): (&str, &Value, &str)| {
         let mut longer = rules.iter().map(|rule| fold(rule)).filter(|rule| rule.len() > fold(name).len());
@@ -97,6 +94,7 @@ fn put(object: &mut Map<String, Value>, item: &str, schema: &Value, rules: &[&st
     let twice = || format!("`{name}` is given twice. Keep one.");
     let value = match (as_json(text), object_in(schema)) {
         (Some(json), _) => json?,
+        (None, Some(_)) if text.starts_with('@') => text.into(),
         (None, Some(inner)) => {
             let slot = object.entry(name).or_insert_with(|| if is_a_list(schema) { json!([{}]) } else { json!({}) });
             let slot = if slot.is_array() { slot.get_mut(0) } else { Some(slot) };

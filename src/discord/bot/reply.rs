@@ -3,7 +3,8 @@
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use crate::answer::message::Message;
+use super::button::Button;
+use crate::discord::messages::CONTENT;
 use crate::discord::messages::text::{clip, length};
 use crate::engine::draw_seed;
 
@@ -17,6 +18,12 @@ const CHART: &str = "odds.png";
 const PONG: u8 = 1;
 const MESSAGE: u8 = 4;
 const CHOICES: u8 = 8;
+
+// Discord's types of component, and the style of a button.
+const ROW: u8 = 1;
+const BUTTON: u8 = 2;
+const PRIMARY: u8 = 1;
+const MOST_BUTTONS: usize = 5;
 
 pub struct Reply {
     payload: Value,
@@ -51,12 +58,34 @@ impl Reply {
         Self { payload: json!({"type": CHOICES, "data": {"choices": choices}}), chart: None }
     }
 
-    pub(super) fn message(message: &Message, private: bool) -> Self {
+    pub(super) fn message(message: &impl Serialize, private: bool) -> Self {
         let mut payload = json!({"type": MESSAGE, "data": message});
         if private {
             payload["data"]["flags"] = EPHEMERAL.into();
         }
         Self { payload, chart: None }
+    }
+
+    /// Each comes with its label.
+    pub(super) fn with_buttons<'a>(mut self, buttons: impl IntoIterator<Item = (&'a str, Button)>) -> Self {
+        let button = |(label, button): (&str, Button)| json!({"type": BUTTON, "style": PRIMARY, "label": label, "custom_id": button.id()});
+        let buttons: Vec<Value> = buttons.into_iter().take(MOST_BUTTONS).map(button).collect();
+        if !buttons.is_empty() {
+            self.payload["data"]["components"] = json!([{"type": ROW, "components": buttons}]);
+        }
+        self
+    }
+
+    /// Adds each line of Markdown below the message's text, as long as there is room.
+    pub(super) fn with_lines(mut self, lines: impl IntoIterator<Item = String>) -> Self {
+        if let Value::String(content) = &mut self.payload["data"]["content"] {
+            for line in lines {
+                if length(content) + length(&line) < CONTENT {
+                    content.extend(["\n", &line]);
+                }
+            }
+        }
+        self
     }
 
     pub(super) fn with_chart(mut self, chart: Option<Vec<u8>>) -> Self {

@@ -1,25 +1,28 @@
 //! Rolls and odds as Discord messages and charts.
 
 mod chart;
+mod names;
 mod odds;
 mod roll;
 pub mod text;
 
 pub use chart::chart;
+use names::Names;
 pub use odds::{headline, odds};
 pub use roll::roll;
 use text::{abridge, escape, length};
 
 use crate::answer::Echo;
 use crate::answer::message::{Embed, Field, Message};
+use crate::games::ANY_DICE;
 use crate::input::{Notice, NoticeCode};
 use crate::request::{Include, Job, Resolved};
 use crate::words::{capital, series};
 
 // Discord's limits.
-const CONTENT: usize = 2000;
+pub const CONTENT: usize = 2000;
 const TITLE: usize = 256;
-const DESCRIPTION: usize = 4096;
+pub const DESCRIPTION: usize = 4096;
 const FIELD: usize = 1024;
 const FIELDS: usize = 25;
 const EMBEDS: usize = 6000;
@@ -35,13 +38,18 @@ struct Draft {
 }
 
 impl Draft {
-    fn new(echo: &Echo, result: &str, kind: &str) -> Self {
+    fn new(echo: &Echo, names: &Names, result: &str, kind: &str) -> Self {
         let label = echo.label.as_deref().filter(|label| !label.trim().is_empty());
-        let label = label.map(|label| format!("{}: ", escape(label.trim(), CONTENT / 4))).unwrap_or_default();
+        let label = label.map(|label| format!("{}: ", escape(label.trim(), CONTENT / 4))).unwrap_or_default()
+            + &names.heading();
         let content = format!("{label}**{}**", escape(result.trim(), CONTENT - length(&label) - 4));
         let rules =
             if echo.house_rules.as_ref().is_some_and(|rules| !rules.is_empty()) { ", with house rules" } else { "" };
-        let title = format!("{}{kind} · {}{rules}", capital(&echo.resolution.replace('-', " ")), echo.ruleset.id);
+        let mut title = format!("{}{kind}", capital(&echo.resolution.replace('-', " ")));
+        // Plain dice are the same in every game.
+        if echo.resolution != ANY_DICE.name {
+            title += &format!(" · {}{rules}", echo.ruleset.id);
+        }
         let embed = Embed { title: text::clip(&title, TITLE), color: COLOUR, ..Embed::default() };
         Self { room: EMBEDS - length(&embed.title), message: Message { content, ..Message::default() }, embed }
     }
@@ -75,6 +83,13 @@ impl Draft {
 /// A short message of text alone, which is Markdown already.
 pub fn plain(lines: &[String]) -> Message {
     Message { content: abridge(lines, "\n", CONTENT), ..Message::default() }
+}
+
+/// The same, with a longer text below it.
+pub fn titled(lines: &[String], title: &str, description: String) -> Message {
+    let embed =
+        Embed { title: text::clip(title, TITLE), description: Some(description), color: COLOUR, fields: Vec::new() };
+    Message { embeds: vec![embed], ..plain(lines) }
 }
 
 /// Gives an answer its message, if the request asked for one. Sign a record first: no signature covers the message.

@@ -1,7 +1,7 @@
 //! Odds as a message: the headline field, then each other that the dice decide.
 
 use super::text::{self, abridge, escape, percent};
-use super::{Draft, FIELD, FIELDS};
+use super::{Draft, FIELD, FIELDS, Names};
 use crate::answer::Odds;
 use crate::answer::message::{Field, Message};
 use crate::engine::{Chance, Distribution};
@@ -31,7 +31,7 @@ pub fn odds(odds: &Odds, outline: &Outline) -> Message {
     };
     let (result, kind) =
         if odds.estimate.is_some() { (format!("{result} (estimated)"), " odds, estimated") } else { (result, " odds") };
-    let mut draft = Draft::new(&odds.echo, &result, kind);
+    let mut draft = Draft::new(&odds.echo, &Names::of(&odds.echo, outline), &result, kind);
     let estimate = odds.estimate.as_ref().and_then(|estimate| draft.take("Estimate", estimate.to_string()));
     let events = odds.told_events(percent).map(|(name, told)| format!("{}: {told}", escape(name, LONGEST_NAME)));
     let events = draft.take("Events", abridge(&events.collect::<Vec<_>>(), "\n", FIELD));

@@ -6,7 +6,7 @@ use serde_json::{Map, Value};
 
 use super::odds::rank;
 use super::text::{self, abridge, escape, fitting, length, percent};
-use super::{DESCRIPTION, Draft, FIELD};
+use super::{DESCRIPTION, Draft, FIELD, Names};
 use crate::answer::message::Message;
 use crate::answer::{Record, Source};
 use crate::engine::{Entry, RolledDie};
@@ -27,7 +27,8 @@ enum Detail {
 }
 
 pub fn roll(record: &Record, outline: &Outline) -> Message {
-    let mut draft = Draft::new(&record.echo, &capital(&record.summary), "");
+    let names = Names::of(&record.echo, outline);
+    let mut draft = Draft::new(&record.echo, &names, &capital(&record.summary), "");
     let outcome = &record.outcome.0;
     let totals = totals(outcome);
     // A second field takes those of a long outcome that the first has no room for.
@@ -39,7 +40,8 @@ pub fn roll(record: &Record, outline: &Outline) -> Message {
         draft.notices(&record.notices),
         draft.take("Dice", source(record)),
     ];
-    draft.embed.description = Some(steps(&record.trail, draft.room.min(DESCRIPTION))).filter(|text| !text.is_empty());
+    draft.embed.description =
+        Some(steps(&record.trail, &names, draft.room.min(DESCRIPTION))).filter(|text| !text.is_empty());
     draft.finish(fields.into_iter().flatten())
 }
 
@@ -78,12 +80,12 @@ fn source(record: &Record) -> String {
     }
 }
 
-fn steps(trail: &[Entry], room: usize) -> String {
+fn steps(trail: &[Entry], names: &Names, room: usize) -> String {
     const SHORTENED: &str = "*Shortened to fit. The record has every die.*";
     let mut lines = Vec::new();
     for detail in [Detail::All, Detail::CountedDice, Detail::OnlyRolls] {
         let shown = trail.iter().filter(|entry| detail != Detail::OnlyRolls || !entry.dice.is_empty());
-        lines = shown.map(|entry| step(entry, detail)).collect();
+        lines = shown.map(|entry| step(entry, names, detail)).collect();
         lines.extend((detail != Detail::All).then(|| SHORTENED.into()));
         let text = lines.join("\n");
         if length(&text) <= room {
@@ -97,12 +99,12 @@ fn steps(trail: &[Entry], room: usize) -> String {
     [&lines[..first], &[gap], &lines[lines.len() - last..]].concat().join("\n")
 }
 
-fn step(entry: &Entry, detail: Detail) -> String {
+fn step(entry: &Entry, names: &Names, detail: Detail) -> String {
     let text = escape(&entry.text, LONGEST_STEP);
     if entry.dice.is_empty() {
         return text;
     }
-    let side = escape(&capital(&spaced(entry.side)), LONGEST_NAME);
+    let side = names.side(entry.side);
     let mut causes: Vec<&str> = entry.dice.iter().filter_map(|die| die.because.as_deref()).collect();
     let rerolls = causes.len() as i32;
     causes.sort_unstable();

@@ -8,11 +8,14 @@ mod procedures;
 mod terms;
 mod unit;
 
-use super::Game;
+use super::datasheet::after_a_fight;
+use super::{Game, UnitKind};
 
 pub fn game() -> Game {
     Game::new::<edition::Edition>("age-of-sigmar", 1, procedures::all())
         .with_rules(terms::RULEBOOK.clone())
+        .with_units(vec![UnitKind::of::<unit::Unit>()])
+        .with_next(after_a_fight)
         .with_failures(&["miss", "fail", "unsaved", "unwarded"])
         .without(&[(
             "morale-check",

@@ -5,12 +5,14 @@
 mod charts;
 mod combat;
 mod input;
+mod kept;
 mod procedures;
 
-use super::Game;
+use super::{Game, UnitKind};
 
 pub fn game() -> Game {
-    Game::new::<charts::Charts>("clash-of-armor", 2, procedures::all()).with_failures(&[
+    let units = vec![UnitKind::of::<input::Element>(), UnitKind::of::<input::Stand>()];
+    Game::new::<charts::Charts>("clash-of-armor", 2, procedures::all()).with_units(units).with_failures(&[
         "fail",
         "no_hit",
         "stopped",

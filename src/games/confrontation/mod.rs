@@ -5,11 +5,14 @@
 mod charts;
 mod combat;
 mod fighter;
+mod kept;
 mod procedures;
 mod wound_chart;
 
-use super::Game;
+use super::{Game, UnitKind};
 
 pub fn game() -> Game {
-    Game::new::<charts::Charts>("confrontation", 1, procedures::all()).with_failures(&["fails", "short"])
+    Game::new::<charts::Charts>("confrontation", 1, procedures::all())
+        .with_units(vec![UnitKind::of::<fighter::Fighter>()])
+        .with_failures(&["fails", "short"])
 }

@@ -7,6 +7,7 @@ use serde_json::Value;
 use utoipa::ToSchema;
 
 use super::export::{HEAD, Head};
+use super::review::{Marks, Review};
 use super::state::{End, Terms};
 use crate::input::pointer;
 use crate::platform::clock;
@@ -21,10 +22,7 @@ pub struct LogEntry {
     pub digest: String,
     /// A roll's digest of all that it repeats of the terms.
     terms: Option<String>,
-    /// The digest of the rules that a roll was made under.
-    rules: Option<String>,
-    real_dice: bool,
-    failed: bool,
+    marks: Marks,
 }
 
 impl LogEntry {
@@ -32,9 +30,7 @@ impl LogEntry {
     pub fn roll(roll: &Value) -> Self {
         let turn = &roll["match"];
         let terms = Some(digest(&[&turn["id"], &turn["commitment"], &roll["ruleset"]["id"], &roll["house_rules"]]));
-        let (real_dice, failed) = (roll["source"] == "supplied", roll["error"].is_object());
-        let rules = roll["ruleset"]["digest"].as_str().map(String::from);
-        Self { terms, rules, real_dice, failed, ..Self::new(digest(roll), &turn["turn"], &turn["previous"]) }
+        Self { terms, marks: Marks::of(roll), ..Self::new(digest(roll), &turn["turn"], &turn["previous"]) }
     }
 
     fn note(note: &Value) -> Self {
@@ -44,7 +40,7 @@ impl LogEntry {
     fn new(digest: String, number: &Value, previous: &Value) -> Self {
         let number = number.as_f64().filter(|number| number.fract() == 0.0).map(|number| number as u64);
         let previous = previous.as_str().map(String::from);
-        Self { number, previous, digest, terms: None, rules: None, real_dice: false, failed: false }
+        Self { number, previous, digest, terms: None, marks: Marks::default() }
     }
 }
 
@@ -60,39 +56,12 @@ pub struct Audit {
     /// Up to 20. Their pointers start at the log.
     pub problems: Vec<Objection>,
     pub review: Review,
+    /// The players who came after those of its terms.
+    #[serde(skip)]
+    pub joined: Vec<String>,
     /// The digests of the rolls that lead to the head.
     #[serde(skip)]
     pub vouched: HashSet<String>,
-}
-
-/// What is no fault in a log, but is for an organiser to look at.
-#[derive(Default, Serialize, ToSchema)]
-pub struct Review {
-    /// The turns whose faces a player typed in.
-    pub real_dice: Vec<u64>,
-    /// The turns that failed after their first die.
-    pub failed: Vec<u64>,
-    /// The turns that were rolled under other rules than the turn before, or than the match opened with.
-    #[schema(required = false)]
-    pub rules_changed: Vec<u64>,
-    /// The numbers of the notes that dispute.
-    pub disputes: Vec<u64>,
-    /// The numbers of the notes that void.
-    pub voids: Vec<u64>,
-}
-
-impl Review {
-    fn of(rolls: &[&LogEntry], notes: &[Value], terms: &Value) -> Self {
-        let turns =
-            |is: fn(&LogEntry) -> bool| rolls.iter().filter(|roll| is(roll)).filter_map(|roll| roll.number).collect();
-        let notes = |kind: &str| (1..).zip(notes).filter(|(_, note)| note["kind"] == kind).map(|pair| pair.0).collect();
-        let (real_dice, failed) = (turns(|roll| roll.real_dice), turns(|roll| roll.failed));
-        let before =
-            [terms["ruleset"]["digest"].as_str()].into_iter().chain(rolls.iter().map(|roll| roll.rules.as_deref()));
-        let changes = rolls.iter().zip(before).filter(|(roll, before)| roll.rules.as_deref() != *before);
-        let rules_changed = changes.filter_map(|(roll, _)| roll.number).collect();
-        Self { real_dice, failed, rules_changed, disputes: notes("dispute"), voids: notes("void") }
-    }
 }
 
 #[derive(Serialize, ToSchema)]
@@ -114,13 +83,17 @@ impl Audit {
             head: None,
             problems: vec![refusal.objection("head")],
             review: Review::default(),
+            joined: Vec::new(),
             vouched: HashSet::new(),
         })
     }
 
     fn under_head(head: &str, rolls: &[&LogEntry], notes: &[Value], keys: &PublicKeys) -> Result<Self, Refusal> {
         let head: Head = keys.check(HEAD, head)?;
-        let (start, review) = (digest(&head.terms), Review::of(rolls, notes, &head.terms));
+        let marks: Vec<_> = rolls.iter().filter_map(|roll| Some((roll.number?, &roll.marks))).collect();
+        let (start, review) = (digest(&head.terms), Review::of(&marks, notes, &head.terms));
+        let joined = notes.iter().filter(|note| note["kind"] == "join").filter_map(|note| note["player"].as_str());
+        let joined = joined.map(String::from).collect();
         let repeated = digest(&["/id", "/commitment", "/ruleset/id", "/house_rules"].map(|at| head.terms.pointer(at)));
         let notes: Vec<LogEntry> = notes.iter().map(LogEntry::note).collect();
         let notes: Vec<&LogEntry> = notes.iter().collect();
@@ -138,7 +111,7 @@ impl Audit {
             closed: head.closed,
             signed_at: clock::written(head.iat),
         };
-        Ok(Self { valid: problems.is_empty(), head: Some(head), problems, review, vouched })
+        Ok(Self { valid: problems.is_empty(), head: Some(head), problems, review, joined, vouched })
     }
 }
 

@@ -54,11 +54,14 @@ impl Log {
 }
 
 impl Matches {
-    /// Entries never change, so those that `game` counts are the same however many have come since.
-    pub async fn export(&self, game: Match, keys: &Keys) -> Answer<Log> {
+    /// Entries never change, so those that `game` counts are the same however many have come since. With `after`, it
+    /// leaves out all up to that turn.
+    pub async fn export(&self, game: Match, after: u32, keys: &Keys) -> Answer<Log> {
+        let earlier_notes = self.count_notes(&game, |_, after_turn| after_turn < after).await?;
         let (closed, terms, state) = (game.is_closed(), game.opening.terms, game.state);
-        let rolls = self.entries(&terms.id, (1..=state.rolls.count).map(field::roll).collect()).await?;
-        let notes = self.entries(&terms.id, (1..=state.notes.count).map(field::note).collect()).await?;
+        let rolls =
+            self.entries(&terms.id, (after..state.rolls.count).map(|turn| field::roll(turn + 1)).collect()).await?;
+        let notes = self.entries(&terms.id, (earlier_notes + 1..=state.notes.count).map(field::note).collect()).await?;
         let head = Head { iat: clock::now(), terms: json!(terms), rolls: state.rolls, notes: state.notes, closed };
         let notices = self.notices().into_iter().chain(keys.notice()).collect();
         Ok(Log { rolls, notes, head: keys.signer.sign(HEAD, &head), notices })

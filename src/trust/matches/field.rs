@@ -14,6 +14,15 @@ pub fn digest(turn: u32) -> String {
     format!("digest:{turn}")
 }
 
+pub fn unit(name: &str) -> String {
+    format!("unit:{name}")
+}
+
+/// The number of the turn that its caller gave this name.
+pub fn once(name: &str) -> String {
+    format!("once:{name}")
+}
+
 pub fn note(number: u32) -> String {
     format!("note:{number}")
 }

@@ -69,7 +69,8 @@ impl Match {
     pub(super) fn add_luck(&mut self, record: &Record) {
         for entry in &record.trail {
             let name = record.turn.as_ref().and_then(|turn| turn.sides.get(entry.side));
-            if let Some(seat) = self.terms().players.iter().position(|player| Some(player) == name) {
+            let seat = self.players().position(|player| Some(player) == name);
+            if let Some(seat) = seat {
                 self.state.players[seat].luck.add(entry, record.source == Source::Supplied);
             }
         }

@@ -16,6 +16,7 @@ pub struct Memory {
 #[derive(Default)]
 struct Held {
     matches: HashMap<String, Kept>,
+    aliases: HashMap<String, String>,
     bytes: usize,
 }
 
@@ -36,14 +37,24 @@ impl Memory {
         fields.iter().map(|field| kept?.fields.get(field).cloned()).collect()
     }
 
+    pub fn aliased(&self, alias: &str) -> Option<String> {
+        let held = self.held.lock().unwrap_or_else(PoisonError::into_inner);
+        held.aliases
+            .get(alias)
+            .filter(|id| held.matches.get(*id).is_some_and(|kept| kept.until > Instant::now()))
+            .cloned()
+    }
+
     pub fn write(&self, id: &str, write: Write) -> WriteResult {
         let (mut held, now) = (self.held.lock().unwrap_or_else(PoisonError::into_inner), Instant::now());
-        let is_new = write.revision == 0;
+        let is_new = write.from == 0;
         if is_new || held.bytes >= MOST_BYTES {
             held.forget_expired(now);
         }
-        let Held { matches, bytes } = &mut *held;
-        if matches.get(id).filter(|kept| kept.until > now).map_or(0, |kept| kept.revision) != write.revision {
+        let Held { matches, aliases, bytes } = &mut *held;
+        if matches.get(id).filter(|kept| kept.until > now).map_or(0, |kept| kept.revision) != write.from
+            || (is_new && write.alias.as_ref().and_then(|alias| aliases.get(alias)) != write.replaces.as_ref())
+        {
             return WriteResult::Overtaken;
         }
         // The write's own size is not counted: a refusal would reveal how many dice were rolled.
@@ -51,7 +62,8 @@ impl Memory {
             return WriteResult::Full;
         }
         let kept = matches.entry(id.into()).or_insert_with(|| Kept { revision: 0, fields: HashMap::new(), until: now });
-        kept.revision += 1;
+        kept.revision = write.to;
+        aliases.extend(write.alias.filter(|_| is_new).map(|alias| (alias, id.into())));
         kept.until = write.keep.map_or(kept.until, |keep| now + keep);
         for (field, mut text) in write.fields {
             text.shrink_to_fit();
@@ -67,6 +79,7 @@ impl Held {
         for (_, kept) in self.matches.extract_if(|_, kept| kept.until <= now) {
             self.bytes -= kept.fields.values().map(String::len).sum::<usize>();
         }
+        self.aliases.retain(|_, id| self.matches.contains_key(id));
     }
 }
 
@@ -81,7 +94,16 @@ mod tests {
         let memory = Memory::new(10);
         let write = |id, revision, bytes, keep| {
             let fields = vec![(format!("roll:{revision}"), "x".repeat(bytes))];
-            memory.write(id, Write { revision, fields, keep: Some(Duration::from_secs(keep)) })
+            memory.write(
+                id,
+                Write {
+                    from: revision,
+                    to: revision + 1,
+                    fields,
+                    keep: Some(Duration::from_secs(keep)),
+                    ..Write::default()
+                },
+            )
         };
         assert!(matches!(write("expired", 0, MOST_BYTES, 0), WriteResult::Done));
         assert!(matches!(write("kept", 0, MOST_BYTES - 1, 60), WriteResult::Done));

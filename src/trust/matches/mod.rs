@@ -1,29 +1,39 @@
 //! Matches: a log that holds every roll of a game once, with dice that no player chose or foresaw.
 
 mod audit;
+mod channel;
 mod export;
 mod fairness;
 mod field;
+mod following;
 mod link;
 mod luck;
 mod memory;
 mod notes;
 mod opening;
 mod redis;
+mod review;
+mod seats;
 mod state;
 mod storage;
 mod turns;
+mod units;
 
 use std::sync::Arc;
 
 pub use audit::{Audit, LogEntry};
+pub use channel::Member;
 pub use export::Log;
 pub use fairness::Fairness;
-pub use notes::{Note, NoteRequest};
-pub use opening::{MatchRequest, Opened};
+use following::Feed;
+pub use following::{Cursor, Event, TICK};
+pub use notes::{Note, NoteKind, NoteRequest};
+pub use opening::{Draft, IdempotencyKey, MatchRequest, Opened};
+pub use seats::Speaker;
 pub use state::{Match, Standing};
 use storage::Storage;
-pub use turns::{Admitted, Declaration, FailedTurn, Failure, Roll};
+pub use turns::{Admitted, Declaration, Declared, FailedTurn, Failure, Roll};
+pub use units::{RoundRequest, Units, UnitsRequest, renewed};
 
 use crate::answer::{Answer, Code, Problem};
 use crate::input::{Notice, NoticeCode};
@@ -33,11 +43,12 @@ use crate::platform::store::Store;
 pub struct Matches {
     storage: Storage,
     limits: MatchLimits,
+    feed: Feed,
 }
 
 impl Matches {
     pub fn new(store: Option<Arc<Store>>, limits: MatchLimits) -> Self {
-        Self { storage: Storage::new(store, limits.count), limits }
+        Self { storage: Storage::new(store, limits.count), limits, feed: Feed::new() }
     }
 
     /// `at` points to the id, where a body holds it.
@@ -67,7 +78,7 @@ impl Matches {
         game.standing(self.notices())
     }
 
-    fn notices(&self) -> Vec<Notice> {
+    pub fn notices(&self) -> Vec<Notice> {
         let detail = "This match is in one instance's memory, and is lost when that stops. Export its log. The \
                       operator can set UMPIRE_REDIS_URL.";
         let notice = self.storage.is_memory().then(|| Notice::new(NoticeCode::InMemory, detail));

@@ -1,24 +1,26 @@
 //! A match as it is stored: what was fixed when it opened, and how far it has come.
 
 use std::collections::BTreeMap;
+use std::ops::Not;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
-use sha2::{Digest, Sha256};
 use utoipa::ToSchema;
 
 use super::field;
 use super::link::LAST_TURN;
 use super::luck::{PlayerLuck, Sums};
-use super::storage::{Storage, Write, damaged, decode, encode};
+use super::storage::{Fields, Storage, Write, damaged, decode, encode};
 use super::turns::Declaration;
-use crate::answer::{Answer, Code, Problem, RulesetStamp};
+use crate::answer::{Answer, RulesetStamp};
 use crate::input::Notice;
 use crate::platform::clock;
 
-/// Raise it only with a migration: every later build must open a stored match.
-pub(super) const FORMAT: u32 = 1;
+/// Every later build must open each of these. A match is in the first until it has something that a build which knows
+/// only that one would lose by writing to it, so that such a build refuses it during a rolling upgrade.
+pub(super) const FIRST_FORMAT: u32 = 1;
+const FORMAT: u32 = 2;
 
 /// What a match fixed when it opened.
 #[derive(Clone, Deserialize, Serialize, ToSchema)]
@@ -37,6 +39,18 @@ pub struct Terms {
     pub real_dice: bool,
     #[schema(format = DateTime)]
     pub opened_at: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub label: Option<String>,
+    /// The opener's own data.
+    #[schema(value_type = Option<Object>)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub meta: Option<Map<String, Value>>,
+    /// Whether it has a referee, and so cannot be closed by one player.
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub referee: bool,
+    /// For a match on Discord: how many players it may come to have. Each after the first has a `join` note.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub seats: Option<u32>,
 }
 
 #[derive(Deserialize, Serialize)]
@@ -47,26 +61,56 @@ pub(super) struct Opening {
     pub secret: String,
     /// In the order of the players.
     pub hashed_tokens: Vec<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub hashed_referee_token: Option<String>,
+    /// Another name by which it is found: that of its channel, or of its idempotency key.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub alias: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub repeat: Option<Repeat>,
+}
+
+/// What is needed to answer the request that opened a match a second time.
+#[derive(Deserialize, Serialize)]
+pub(super) struct Repeat {
+    /// The digest of its body.
+    pub request: String,
+    /// The tokens follow from this and the idempotency key, which is not stored.
+    pub salt: String,
 }
 
 /// The end of a list in which each entry holds the digest of the one before.
-#[derive(Clone, Deserialize, Serialize)]
+#[derive(Clone, Default, Deserialize, Serialize)]
 pub(super) struct End {
     pub count: u32,
     /// Of the last entry, or of the terms while there is none.
     pub digest: String,
 }
 
-#[derive(Deserialize, Serialize)]
+#[derive(Default, Deserialize, Serialize)]
 pub(super) struct State {
     pub rolls: End,
     pub notes: End,
     pub declared: Option<Declaration>,
     pub closed: bool,
-    /// The size of the rolls so far.
+    /// The size of the rolls and the notes so far.
     pub bytes: usize,
     pub expires: u64,
     pub players: Vec<Player>,
+    #[serde(default)]
+    pub referee: Player,
+    /// The name and the hashed credential of each player who came after the opening.
+    #[serde(default)]
+    pub joined: Vec<(String, String)>,
+    /// Each enrolled unit's name and player.
+    #[serde(default)]
+    pub units: Vec<(String, String)>,
+    /// How many notes have changed the units or the round.
+    #[serde(default)]
+    pub edits: u32,
+    /// The number of the present round and of the note that began it, from the second round on.
+    #[serde(default)]
+    pub round: Option<(u32, u32)>,
 }
 
 #[derive(Clone, Default, Deserialize, Serialize)]
@@ -74,6 +118,8 @@ pub(super) struct Player {
     pub luck: Sums,
     pub notes: u32,
     pub last_note: Option<u32>,
+    #[serde(default)]
+    pub has_closed: bool,
 }
 
 pub struct Match {
@@ -86,13 +132,23 @@ pub struct Match {
 #[schema(as = MatchStanding)]
 pub struct Standing {
     #[serde(flatten)]
-    terms: Terms,
+    pub terms: Terms,
     /// Each roll puts this off.
     #[schema(format = DateTime)]
     expires_at: String,
     next_turn: u32,
-    /// Whether a player has closed it.
-    closed: bool,
+    /// How many notes it has.
+    #[schema(required = false)]
+    notes: u32,
+    /// The id of its newest event, which is the number of its rolls and notes.
+    #[schema(required = false)]
+    pub last_event: u32,
+    #[schema(required = false)]
+    round: u32,
+    pub closed: bool,
+    /// The players who have asked to close a refereed match that is still open.
+    #[schema(required = false)]
+    closing: Vec<String>,
     /// By player.
     luck: BTreeMap<String, PlayerLuck>,
     notices: Vec<Notice>,
@@ -103,20 +159,28 @@ impl Match {
         let mut fields = storage.read(id, &[field::OPENING.into(), field::STATE.into()]).await?.into_iter();
         let Some(opening) = fields.next().flatten() else { return Ok(None) };
         let game = Self { opening: decode(Some(opening))?, state: decode(fields.next().flatten())? };
-        let seats = [game.opening.hashed_tokens.len(), game.state.players.len()];
-        let whole = seats == [game.terms().players.len(); 2] && game.state.rolls.count <= LAST_TURN;
-        if game.opening.format == FORMAT && whole { Ok(Some(game)) } else { Err(damaged()) }
+        let is_whole = game.opening.hashed_tokens.len() == game.terms().players.len()
+            && game.state.players.len() == game.players().count()
+            && game.state.rolls.count <= LAST_TURN;
+        if (FIRST_FORMAT..=FORMAT).contains(&game.opening.format) && is_whole { Ok(Some(game)) } else { Err(damaged()) }
     }
 
     /// Stores the state, with the one declaration, roll or note that it has gained. Gives whether it came first.
-    pub(super) async fn save(
-        &self,
-        storage: &Storage,
-        mut fields: Vec<(String, String)>,
-        keep: Option<Duration>,
-    ) -> Answer<bool> {
+    pub(super) async fn save(&mut self, storage: &Storage, fields: Fields, keep: Option<Duration>) -> Answer<bool> {
+        let write = self.write(self.revision() - 1, fields, keep);
+        storage.write(&self.terms().id, write).await
+    }
+
+    /// What takes the stored match from the revision `from` to this one.
+    pub(super) fn write(&mut self, from: u32, mut fields: Fields, keep: Option<Duration>) -> Write {
+        let Terms { label, meta, referee, .. } = self.terms();
+        let is_plain = label.is_none() && meta.is_none() && !referee && self.state.edits == 0;
+        let format = if is_plain { FIRST_FORMAT } else { FORMAT };
+        if std::mem::replace(&mut self.opening.format, format) != format || from == 0 {
+            fields.push((field::OPENING.into(), encode(&self.opening)));
+        }
         fields.push((field::STATE.into(), encode(&self.state)));
-        storage.write(&self.terms().id, Write { revision: self.revision() - 1, fields, keep }).await
+        Write { from, to: self.revision(), fields, keep, alias: self.opening.alias.clone(), replaces: None }
     }
 
     /// One for its opening and for each note, and two for a turn: its declaration and its roll.
@@ -132,28 +196,23 @@ impl Match {
         self.state.rolls.count + 1
     }
 
-    /// The place of the token's player. Hashes are compared, so the time taken tells nothing of a token.
-    pub(super) fn seat(&self, token: &str, at: &str) -> Answer<usize> {
-        let hashed = hash(token.trim());
-        self.opening.hashed_tokens.iter().position(|known| *known == hashed).ok_or_else(|| {
-            Problem::at(Code::Forbidden, at, "No player of this match has this token. Use one that its opening gave.")
-        })
+    pub fn round(&self) -> u32 {
+        self.state.round.map_or(1, |(round, _)| round)
     }
 
     pub(super) fn standing(&self, notices: Vec<Notice>) -> Standing {
-        let luck = self.terms().players.iter().zip(&self.state.players);
+        let luck = self.players().zip(&self.state.players);
         Standing {
-            terms: self.terms().clone(),
+            terms: Terms { players: self.players().cloned().collect(), ..self.terms().clone() },
             expires_at: clock::written(self.state.expires),
             next_turn: self.next_turn(),
+            notes: self.state.notes.count,
+            last_event: self.state.rolls.count + self.state.notes.count,
+            round: self.round(),
             closed: self.state.closed,
+            closing: self.players_who_closed(true).filter(|_| !self.state.closed).cloned().collect(),
             luck: luck.map(|(name, player)| (name.clone(), player.luck.into())).collect(),
             notices,
         }
     }
-}
-
-/// A token is 256 random bits, so it needs no salt.
-pub(super) fn hash(token: &str) -> String {
-    hex::encode(Sha256::digest(token))
 }

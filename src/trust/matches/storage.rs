@@ -16,12 +16,21 @@ pub enum Storage {
     Redis(Redis),
 }
 
-/// A change that happens whole, and only if the match is still at `revision`. A new match is at 0.
+/// Each with its name.
+pub type Fields = Vec<(String, String)>;
+
+/// A change that happens whole, and only if the match is still at the revision `from`. A new match is at 0.
+#[derive(Default)]
 pub struct Write {
-    pub revision: u32,
-    pub fields: Vec<(String, String)>,
+    pub from: u32,
+    pub to: u32,
+    pub fields: Fields,
     /// With `None`, the match expires when it would have.
     pub keep: Option<Duration>,
+    /// A second name for the match, which lasts as long as it does.
+    pub alias: Option<String>,
+    /// A new match is written only if its alias names this match, or with `None` no match.
+    pub replaces: Option<String>,
 }
 
 pub enum WriteResult {
@@ -44,6 +53,14 @@ impl Storage {
         match self {
             Self::Memory(memory) => Ok(memory.read(id, fields)),
             Self::Redis(redis) => redis.read(id, fields).await.map_err(unavailable),
+        }
+    }
+
+    /// The id of the match that has this alias.
+    pub async fn aliased(&self, alias: &str) -> Answer<Option<String>> {
+        match self {
+            Self::Memory(memory) => Ok(memory.aliased(alias)),
+            Self::Redis(redis) => redis.aliased(alias).await.map_err(unavailable),
         }
     }
 

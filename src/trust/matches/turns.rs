@@ -6,16 +6,15 @@ use utoipa::ToSchema;
 
 use super::link::{LAST_TURN, Link};
 use super::luck::Sides;
-use super::opening::seat_of;
+use super::seats::Speaker;
 use super::state::End;
 use super::storage::{self, damaged};
+use super::units::unit_fields;
 use super::{Match, Matches, field};
-use crate::answer::{Answer, Code, Echo, Problem, Record, Source, Turn};
-use crate::input::suggest;
+use crate::answer::{Answer, Code, Echo, Enrolled, Problem, Record, Source, Turn};
 use crate::platform::clock;
-use crate::request::Ticket;
+use crate::request::{Ticket, Use};
 use crate::trust::receipts::{covered, digest};
-use crate::words::quote;
 
 /// An entry of a match's log.
 #[derive(Serialize, ToSchema)]
@@ -54,6 +53,9 @@ pub struct Admitted {
     pub turn: Turn,
     pub seed: String,
     pub sides: Sides,
+    /// The name that its caller gave it.
+    #[serde(default)]
+    pub once: Option<String>,
 }
 
 /// A turn that is fixed but not yet rolled, with all that any instance needs to roll it.
@@ -62,6 +64,16 @@ pub struct Declaration {
     pub admitted: Admitted,
     pub resolution: String,
     pub request: Value,
+    #[serde(default)]
+    pub uses: Vec<Use>,
+}
+
+pub enum Declared {
+    First,
+    /// The match has had the turn, or holds another's declaration of it.
+    Overtaken,
+    /// Its units or its round have changed since the turn was made ready.
+    Outdated,
 }
 
 impl Match {
@@ -75,7 +87,7 @@ impl Match {
     }
 
     /// A turn that was declared before the close is still rolled.
-    pub(super) fn is_closed(&self) -> bool {
+    pub fn is_closed(&self) -> bool {
         self.state.closed && self.declared().is_none()
     }
 
@@ -86,30 +98,35 @@ impl Match {
         Problem::at(Code::WrongTurn, "/match/turn", detail).before_turn(next)
     }
 
-    fn sides(&self, ticket: &Ticket, seat: usize) -> Answer<Sides> {
-        let players = &self.terms().players;
-        let named = |name: &Option<String>, at: &str| {
-            let unknown = |name: &str| {
-                let cure = suggest(name, players.iter().map(String::as_str));
-                let detail = format!("The match has no player {}. {cure}", quote(name));
-                Problem::refusal(at, detail)
-            };
-            name.as_ref().map(|name| seat_of(name, players).ok_or_else(|| unknown(name))).transpose()
-        };
-        let (acting, opposing) = (named(&ticket.acting, "/match/acting")?, named(&ticket.opposing, "/match/opposing")?);
+    /// `owners` are the players of the acting and the opposing side's units. They count unless the ticket names a player.
+    pub fn sides(&self, ticket: &Ticket, owners: [Option<String>; 2]) -> Answer<Sides> {
+        let (seat, players) = (self.seat(ticket)?, self.state.players.len());
+        let given = [ticket.acting.clone(), ticket.opposing.clone()];
+        let [acting, opposing] = if given == [None, None] { owners } else { given };
+        let named = |name: Option<String>, at| name.map(|name| self.seat_of(&name, at)).transpose();
+        let (acting, opposing) = (named(acting, "/match/acting")?, named(opposing, "/match/opposing")?);
         // Whoever is not named is the one who rolls, or else the other of two players.
-        let against = |known: usize| if known == seat { (players.len() == 2).then(|| 1 - seat) } else { Some(seat) };
+        let against = |known: usize| if known == seat { (players == 2).then(|| 1 - seat) } else { Some(seat) };
         let acting = acting.or_else(|| opposing.map_or(Some(seat), against));
         let opposing = opposing.or_else(|| against(acting?));
-        let name = |seat: Option<usize>| seat.map(|seat| players[seat].clone());
+        let name = |seat: Option<usize>| seat.map(|seat| self.name_of(Speaker::Player(seat)).into());
         Ok(Sides { acting: name(acting), opposing: name(opposing) })
+    }
+
+    fn seat(&self, ticket: &Ticket) -> Answer<usize> {
+        match self.speaker(&ticket.token, "/match/token")? {
+            Speaker::Player(seat) => Ok(seat),
+            Speaker::Referee => {
+                Err(Problem::at(Code::Forbidden, "/match/token", "A referee does not roll. Send a player's token."))
+            }
+        }
     }
 }
 
 impl Matches {
     /// Admits the next turn, or an earlier one that may be a retry. A later link would give away those before it.
     pub fn admit(&self, game: &Match, ticket: &Ticket) -> Answer<Admitted> {
-        let seat = game.seat(&ticket.token, "/match/token")?;
+        let seat = game.seat(ticket)?;
         if !game.has_had(ticket.turn) {
             self.check_next(game, ticket.turn)?;
         }
@@ -117,49 +134,77 @@ impl Matches {
         let turn = Turn {
             id: game.terms().id.clone(),
             turn: ticket.turn,
-            player: game.terms().players[seat].clone(),
+            player: game.name_of(Speaker::Player(seat)).into(),
             nonce: ticket.nonce.clone(),
             link: link.hex(),
             commitment: game.terms().commitment.clone(),
             previous: game.state.rolls.digest.clone(),
             at: clock::written(clock::now()),
             sides: Default::default(),
+            round: Some(game.round()).filter(|&round| round > 1),
+            units: Vec::new(),
+            request: None,
         };
-        Ok(Admitted { turn, seed: link.seed(&ticket.nonce), sides: game.sides(ticket, seat)? })
+        Ok(Admitted {
+            turn,
+            seed: link.seed(&ticket.nonce),
+            sides: game.sides(ticket, [None, None])?,
+            once: ticket.once.clone(),
+        })
     }
 
-    /// The new roll's size is not counted: a refusal that depended on it would reveal something about its dice.
     fn check_next(&self, game: &Match, turn: u32) -> Answer<()> {
-        let why = if game.is_closed() {
-            "A player has closed it".into()
+        self.check_is_open(game, "/match/id")?;
+        if turn == game.next_turn() { Ok(()) } else { Err(game.wrong_turn(turn)) }
+    }
+
+    /// A new roll's size is not counted: a refusal that depended on it would reveal something about its dice. Nor is a
+    /// declared turn stopped by what came after it.
+    pub(super) fn check_is_open(&self, game: &Match, at: &str) -> Answer<()> {
+        let why = if game.declared().is_some() {
+            return Ok(());
+        } else if game.is_closed() {
+            if game.terms().referee { "It has been closed" } else { "A player has closed it" }.into()
         } else if game.has_had(LAST_TURN) {
             format!("It has had all its {LAST_TURN} turns")
         } else if game.state.bytes >= self.limits.bytes {
             format!("Its log has reached {} KiB", self.limits.bytes / 1024)
         } else {
-            return if turn == game.next_turn() { Ok(()) } else { Err(game.wrong_turn(turn)) };
+            return Ok(());
         };
-        Err(Problem::at(Code::MatchOver, "/match/id", format!("The match is over. {why}. Open a new one.")))
+        Err(Problem::at(Code::MatchOver, at, format!("The match is over. {why}. Open a new one.")))
     }
 
-    /// Gives whether it came first. If not, `game` has had the turn, or holds another's declaration of it.
-    pub async fn declare(&self, game: &mut Match, declaration: Declaration) -> Answer<bool> {
-        let turn = declaration.admitted.turn.turn;
-        // A note that comes between changes nothing in a turn, so it is tried again. Notes are capped, so this ends.
+    pub async fn declare(&self, game: &mut Match, declaration: Declaration) -> Answer<Declared> {
+        let (turn, edits) = (declaration.admitted.turn.turn, game.state.edits);
+        // Most notes that come between change nothing in a turn, so it is tried again. Notes are capped, so this ends.
         while !game.has_had(turn) && game.declared().is_none() {
+            if game.state.edits != edits {
+                return Ok(Declared::Outdated);
+            }
             self.check_next(game, turn)?;
             game.state.declared = Some(declaration.clone());
             if game.save(&self.storage, Vec::new(), None).await? {
-                return Ok(true);
+                return Ok(Declared::First);
             }
             self.reload(game).await?;
         }
-        Ok(false)
+        Ok(Declared::Overtaken)
     }
 
-    /// Logs the roll of the declared turn, and gives its entry. With `None`, another instance logged it first.
-    pub async fn commit(&self, game: &mut Match, turn: u32, roll: &Roll) -> Answer<Option<Value>> {
+    /// Logs the roll of the declared turn, in one write with the `units` that its outcome leaves, and gives its entry.
+    /// With `None`, another instance logged it first.
+    pub async fn commit(
+        &self,
+        game: &mut Match,
+        turn: u32,
+        roll: &Roll,
+        units: impl FnOnce(&Value) -> Vec<(String, Enrolled)>,
+    ) -> Answer<Option<Value>> {
         let entry = json!(roll);
+        let once = game.declared().and_then(|declared| declared.admitted.once.as_deref()).map(field::once);
+        let beside: Vec<_> =
+            unit_fields(&units(&entry["outcome"])).chain(once.map(|once| (once, turn.to_string()))).collect();
         let (text, end) = (entry.to_string(), End { count: turn, digest: digest(&covered(entry.clone())) });
         while !game.has_had(turn) {
             game.state.declared = None;
@@ -170,7 +215,7 @@ impl Matches {
                 game.add_luck(record);
             }
             let fields = vec![(field::roll(turn), text.clone()), (field::digest(turn), end.digest.clone())];
-            if game.save(&self.storage, fields, Some(self.limits.ttl)).await? {
+            if game.save(&self.storage, [fields, beside.clone()].concat(), Some(self.limits.ttl)).await? {
                 return Ok(Some(entry));
             }
             self.reload(game).await?;
@@ -180,6 +225,12 @@ impl Matches {
 
     pub async fn roll(&self, game: &Match, turn: u32) -> Answer<Value> {
         self.storage.field(&game.terms().id, field::roll(turn)).await
+    }
+
+    /// The turn that its caller gave this name, if the match has had it.
+    pub async fn named_turn(&self, game: &Match, once: &str) -> Answer<Option<u32>> {
+        let text = self.storage.read(&game.terms().id, &[field::once(once)]).await?.pop().flatten();
+        text.map(|text| storage::decode(Some(text))).transpose()
     }
 
     /// The digest that the log holds for a turn. With `None`, the match is there and has not had it.

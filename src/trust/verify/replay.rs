@@ -40,6 +40,8 @@ pub struct Claim {
     _summary: Option<String>,
     #[serde(rename = "notices")]
     _notices: Option<Value>,
+    #[serde(rename = "next")]
+    _next: Option<Value>,
     #[serde(rename = "discord")]
     _discord: Option<Value>,
 }

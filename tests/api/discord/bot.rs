@@ -1,103 +1,22 @@
-//! Interactions, signed as Discord signs them.
+//! The bot outside a match.
 
 use std::io::{Read, Write};
 use std::net::TcpListener;
-use std::time::{Duration, SystemTime, UNIX_EPOCH};
+use std::time::Duration;
 
-use ed25519_dalek::{Signer, SigningKey};
+use ed25519_dalek::SigningKey;
 use serde_json::{Value, json};
 
 use super::check_message;
-use crate::support::site::answer;
-use crate::support::{Folder, Reply, Server, extending, items, run, with};
+use super::client::{Bot, interaction, now};
+use crate::support::site::{Site, answer};
+use crate::support::{Folder, Server, eventually, extending, items, run, with};
 use crate::trust::keygen;
 
 const ATTACKER: &str = "3 stands C3 A5 W4 R3 D3, Cleave 2, Shield";
 
-struct Bot {
-    server: Server,
-    key: SigningKey,
-}
-
-fn now() -> u64 {
-    SystemTime::now().duration_since(UNIX_EPOCH).unwrap().as_secs()
-}
-
 fn clash() -> Value {
     json!({"ruleset": "conquest-2025", "resolution": "clash", "attacker": ATTACKER, "defender": "4 stands w4 r2 d2"})
-}
-
-fn interaction(command: &str, options: &Value) -> Value {
-    let options: Value = options
-        .as_object()
-        .unwrap()
-        .iter()
-        .map(|(name, value)| json!({"name": name, "type": 3, "value": value}))
-        .collect();
-    json!({"type": 2, "id": "1", "token": "unseen", "member": {"user": {"id": "2"}}, "data": {"name": command, "options": options}})
-}
-
-impl Bot {
-    fn start(settings: &[(&str, &str)]) -> Self {
-        let key = SigningKey::from_bytes(&[7; 32]);
-        let public = hex::encode(key.verifying_key());
-        Self { server: Server::with(&[&[("UMPIRE_DISCORD_PUBLIC_KEY", public.as_str())], settings].concat()), key }
-    }
-
-    fn send_as(&self, time: &str, signed: &str, body: &str) -> Reply {
-        let signature = hex::encode(self.key.sign(signed.as_bytes()).to_bytes());
-        let headers = [("x-signature-ed25519", signature.as_str()), ("x-signature-timestamp", time)];
-        self.server.send("POST", "/discord/interactions", &headers, body.as_bytes())
-    }
-
-    fn send(&self, body: &Value) -> Reply {
-        let time = now().to_string();
-        self.send_as(&time, &format!("{time}{body}"), &body.to_string())
-    }
-
-    /// The message, and its chart if it has one.
-    fn command(&self, command: &str, options: &Value) -> (Value, Option<Vec<u8>>) {
-        let reply = self.send(&interaction(command, options));
-        assert_eq!(reply.status, 200, "{}", reply.text);
-        let (mut payload, chart) = match reply.header("content-type").strip_prefix("multipart/form-data; boundary=") {
-            Some(boundary) => parts(&reply, boundary),
-            None => (reply.json, None),
-        };
-        assert_eq!(payload["type"], 4);
-        check_message(&payload["data"]);
-        (payload["data"].take(), chart)
-    }
-
-    #[track_caller]
-    fn refusal(&self, options: &Value) -> String {
-        let (message, _) = self.command("roll", options);
-        assert_eq!(message["flags"], 64, "{message}");
-        message["content"].as_str().unwrap().into()
-    }
-
-    fn suggestions(&self, option: &str, typed: &str, others: Value) -> Vec<String> {
-        let mut body = with(interaction("odds", &with(others, json!({option: null}))), json!({"type": 4}));
-        body["data"]["options"].as_array_mut().unwrap().push(json!({"name": option, "value": typed, "focused": true}));
-        let answer = self.send(&body).ok();
-        let choices = items(&answer["data"]["choices"]);
-        let fits = |text: &Value| (1..=100).contains(&text.as_str().unwrap().encode_utf16().count());
-        assert!(
-            answer["type"] == 8
-                && choices.len() <= 25
-                && choices.iter().all(|one| fits(&one["name"]) && fits(&one["value"]))
-        );
-        choices.iter().map(|choice| choice["value"].as_str().unwrap().into()).collect()
-    }
-}
-
-fn parts(reply: &Reply, boundary: &str) -> (Value, Option<Vec<u8>>) {
-    let lines: Vec<&str> = reply.text.splitn(10, "\r\n").collect();
-    let start = format!("--{boundary}");
-    assert_eq!(lines[..2], [&start, "Content-Disposition: form-data; name=\"payload_json\""]);
-    let file = "Content-Disposition: form-data; name=\"files[0]\"; filename=\"odds.png\"";
-    assert_eq!(lines[5..9], [&start, file, "Content-Type: image/png", ""]);
-    let chart = reply.bytes[reply.text.len() - lines[9].len()..].strip_suffix(format!("\r\n{start}--\r\n").as_bytes());
-    (serde_json::from_str(lines[4]).unwrap(), Some(chart.unwrap().to_vec()))
 }
 
 #[test]
@@ -143,7 +62,7 @@ fn the_same_interaction_gives_the_same_dice_which_its_id_does_not_tell() {
 #[test]
 fn the_example_in_each_resolutions_error_rolls_and_has_odds() {
     let bot = Bot::start(&[]);
-    for offer in bot.server.catalogue() {
+    for offer in bot.server.catalogue().into_iter().filter(|offer| offer.resolution != "dice") {
         let mut options = json!({"ruleset": offer.ruleset, "resolution": offer.resolution, "input": "no such=1"});
         let refusal = bot.refusal(&options);
         let mut example = refusal.split("```\n/roll").nth(1).unwrap().trim_end_matches("\n```");
@@ -270,12 +189,99 @@ fn the_commands_have_the_options_that_the_bot_reads() {
     let bot = Bot::start(&[]);
     let given = json!({"input": "facing flank", "label": "Left", "private": true, "field": "hits", "attacker": "1 stand C1 A1", "dice": "6"});
     let given = with(clash(), given);
-    for command in items(&commands) {
+    for command in &items(&commands)[..2] {
         let names = items(&command["options"]).iter().map(|option| option["name"].as_str().unwrap());
         let options: Value = names.map(|name| (name, given[name].clone())).collect();
         let (message, _) = bot.command(command["name"].as_str().unwrap(), &options);
         let start = if command["name"] == "roll" { "Left: **1 strike, 0 hits" } else { "Left: **Hits: 0.17" };
         assert!(message["content"].as_str().unwrap().starts_with(start) && message["flags"] == 64, "{message}");
     }
-    assert_eq!(items(&commands).len(), 2);
+}
+
+#[test]
+fn plain_dice_need_no_ruleset() {
+    let bot = Bot::start(&[]);
+    let (message, _) = bot.command("dice", &json!({"roll": "2D6 + 1", "label": "Scatter"}));
+    assert!(
+        message["content"].as_str().unwrap().starts_with("Scatter: **2d6 + 1: total ") && message["flags"].is_null()
+    );
+    assert_eq!(message["embeds"][0]["title"], "Dice");
+    let (message, chart) = bot.command("dice", &json!({"roll": "10d6>=4", "odds": true}));
+    assert!(message["content"] == "**Successes: 5 on average**" && chart.is_some(), "{message}");
+    let (message, _) = bot.command("dice", &json!({"roll": "2d6<=7"}));
+    assert!(message["flags"] == 64 && check_message(&message).contains("in brackets"), "{message}");
+}
+
+#[test]
+fn attacker_gives_the_only_unit_of_any_resolution_and_the_message_names_it() {
+    let bot = Bot::start(&[]);
+    let spearmen = "20 Spearmen, 5 wide, M4 WS3 BS3 S3 T3 W1 I3 A1 Ld7";
+    let cases = [
+        ("old-world/morale-check", spearmen, "lost by 2", "Spearmen: "),
+        ("warhammer-8/morale-check", "name Levy, leadership 6", "", "Levy: "),
+        ("clash-of-armor/morale-check", "name B Company, morale level 7", "", "B Company: "),
+        ("clash-of-armor/recovery", "name B Company, morale level 7, hits 1", "", "B Company: "),
+        ("conquest-2025/hits", "Levy: 3 stands W4 R2 D1", "hits 4", "Levy: "),
+        ("40k-10/mortal-wounds", "name=Guard, models=5, wounds=2", "amount 3", "Against Guard: "),
+        ("age-of-sigmar-4/mortal-damage", "name=Guard, models=5, health=2", "amount 3", "Against Guard: "),
+        ("age-of-sigmar-4/prayer", "chanting value 4", "", ""),
+    ];
+    for (route, attacker, input, heading) in cases {
+        let (ruleset, resolution) = route.split_once('/').unwrap();
+        let options = json!({"ruleset": ruleset, "resolution": resolution, "attacker": attacker, "input": input});
+        let (message, _) = bot.command("roll", &options);
+        assert!(
+            message["flags"].is_null() && check_message(&message).starts_with(&format!("{heading}**")),
+            "{message}"
+        );
+    }
+}
+
+#[test]
+fn an_unknown_rule_rolls_nothing_until_its_button_is_pressed() {
+    let bot = Bot::start(&[]);
+    for (command, said, label) in
+        [("roll", "Nothing was rolled", "Roll without it"), ("odds", "No odds", "Show the odds without it")]
+    {
+        let options = with(clash(), json!({"attacker": "Red `Hand`: 3 stands C3 A5, Cleeve 2", "private": true}));
+        let (refusal, _) = bot.command(command, &options);
+        let (text, button) = (check_message(&refusal), &refusal["components"][0]["components"][0]);
+        assert!(
+            text.contains(said) && text.contains("Did you mean 'Cleave'?") && !text.contains("no effect"),
+            "{text}"
+        );
+        assert_eq!((&refusal["flags"], &button["label"]), (&json!(64), &json!(label)));
+        let press = json!({"type": 3, "id": "3", "token": "unseen", "message": refusal, "data": {"custom_id": button["custom_id"]}});
+        let (message, _) = bot.message(&press);
+        let text = check_message(&message);
+        assert!(
+            text.starts_with("Red 'Hand': **") && text.contains("\"Cleeve 2\" is not known") && message["flags"] == 64,
+            "{text}"
+        );
+    }
+    let two_faults = with(clash(), json!({"attacker": "3 stands C3, Cleeve 2"}));
+    assert!(bot.command("roll", &two_faults).0["components"].is_null());
+}
+
+#[test]
+fn under_a_hung_source_the_last_good_copy_is_used_and_the_fault_is_recorded() {
+    let site = Site::start();
+    site.put("index.txt", "club\nunseen");
+    site.put("club.toml", &extending("club", "conquest-2025", ""));
+    let bot = Bot::start(&[("UMPIRE_RULESETS", &site.base()), ("UMPIRE_RULESET_TTL", "1")]);
+    let (club, faults) = (with(clash(), json!({"ruleset": "club"})), || bot.server.lookups("source", "fault"));
+    bot.server.get("/v1/rulesets").ok();
+    site.fail(Some(Vec::new()));
+    eventually("the last good copy is used", || {
+        check_message(&bot.command("roll", &club).0).contains("last good copy")
+    });
+    eventually("the fault is recorded", || faults() > 0.0);
+    eventually("rulesets are offered", || bot.suggestions("ruleset", "old wor", json!({})) == ["old-world"]);
+    eventually("its resolutions are offered", || {
+        bot.suggestions("resolution", "impa", club.clone()).contains(&"impact".into())
+    });
+
+    let before = faults();
+    assert!(bot.refusal(&with(clash(), json!({"ruleset": "never-loaded"}))).contains("took too long"));
+    eventually("its load ends though its caller has gone", || faults() > before);
 }

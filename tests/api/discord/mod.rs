@@ -1,6 +1,8 @@
 //! Discord messages and the bot. No test reaches Discord: they hold its published limits against signed interactions.
 
 mod bot;
+mod client;
+mod matches;
 mod messages;
 
 use serde_json::{Value, json};
@@ -26,6 +28,9 @@ fn check_message(message: &Value) -> String {
         for field in items(&embed["fields"]) {
             in_embeds += check(&field["name"], 256) + check(&field["value"], 1024);
         }
+    }
+    for button in message["components"].as_array().into_iter().flatten().flat_map(|row| items(&row["components"])) {
+        assert!(button["label"].as_str().unwrap().len() <= 80 && button["custom_id"].as_str().unwrap().len() <= 100);
     }
     assert!(in_embeds <= 6000, "{in_embeds}");
     assert_eq!(message["allowed_mentions"], json!({"parse": []}));

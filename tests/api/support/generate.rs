@@ -54,6 +54,7 @@ impl<'a> Generator<'a> {
                 (0..self.whole(least, most, 3)).map(|_| item(self)).collect()
             }
             (_, Some(like)) if self.rng.random_bool(0.6) => like.clone(),
+            ("string", Some(_)) if self.offer.resolution == "dice" => self.notation().into(),
             ("boolean", _) => self.rng.random_bool(0.5).into(),
             ("integer", _) => {
                 self.whole(schema["minimum"].as_i64().unwrap(), schema["maximum"].as_i64().unwrap(), 7).into()
@@ -76,6 +77,18 @@ impl<'a> Generator<'a> {
         } else {
             self.rng.random_range(least.max(-2)..=most.min(usual))
         }
+    }
+
+    /// Dice, with parts that may not go together.
+    fn notation(&mut self) -> String {
+        let parts: [&[&str]; 5] = [
+            &["", "2", "3", "12", "1000"],
+            &["d6", "d6", "d3", "d10", "d100", "d66", " artillery", " scatter"],
+            &["", "", "", "kh2", "dl", "r1", "r<3", "*1000"],
+            &["", "", "+1", "-d4", "+1000000"],
+            &["", "", ">=3", "<2 reroll failed", " total=7"],
+        ];
+        parts.map(|choices| *choices.choose(&mut self.rng).unwrap()).concat()
     }
 
     fn special_rule(&mut self) -> Value {

@@ -228,5 +228,5 @@ fn a_damaged_match_gets_503() {
     for field in ["opening", "state", "revision"] {
         change(field, |_| "17".into()).problem(503, "unavailable");
     }
-    change("opening", |text| text.replace("\"format\":1", "\"format\":2")).problem(503, "unavailable");
+    change("opening", |text| text.replace("\"format\":1", "\"format\":3")).problem(503, "unavailable");
 }

@@ -57,7 +57,7 @@ fn a_log_that_was_tampered_with_is_refused_online_and_offline() {
     assert!(report.contains("it had 5 rolls and 3 notes. The match was closed.\n"), "{report}");
     assert_eq!(
         verdicts["log"]["review"],
-        json!({"real_dice": [3], "failed": [], "rules_changed": [], "disputes": [1], "voids": [2]})
+        json!({"real_dice": [3], "failed": [], "rules_changed": [], "changed_units": [], "unenrolled_units": [], "edits": [], "rulings": [], "disputes": [1], "voids": [2]})
     );
     assert!(report.contains("Turns with real dice: 3\nNotes that dispute: 1\nNotes that void: 2\n"), "{report}");
     offline(&log, &keys, &["--commitment", log["rolls"][0]["match"]["commitment"].as_str().unwrap()]).ok();

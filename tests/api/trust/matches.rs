@@ -1,33 +1,14 @@
-//! One suite, run against matches in memory and in Redis.
+//! Turns, notes and caps.
 
 use std::time::Duration;
 
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
+use super::stores::{Store, in_both_stores};
 use super::{Game, jwks, offline, overflowing};
 use crate::support::checks::number;
-use crate::support::redis::Redis;
-use crate::support::{CLASH, Folder, Server, assert_holds, eventually, items, notices, with};
-
-macro_rules! in_both_stores {
-    ($($test:ident),* $(,)?) => {
-        mod in_memory {
-            $(#[test]
-            fn $test() {
-                super::$test(&super::Store(None));
-            })*
-        }
-
-        mod in_redis {
-            $(#[test]
-            #[ignore = "needs redis-server"]
-            fn $test() {
-                super::$test(&super::Store(Some(super::Redis::start())));
-            })*
-        }
-    };
-}
+use crate::support::{CLASH, Folder, assert_holds, eventually, items, notices, with};
 
 in_both_stores!(
     a_turns_dice_come_from_the_chain_and_its_nonce,
@@ -44,15 +25,6 @@ in_both_stores!(
     a_match_has_2000_turns,
     no_secret_is_shown,
 );
-
-struct Store(Option<Redis>);
-
-impl Store {
-    fn serve(&self, settings: &[(&str, &str)]) -> Server {
-        let url = self.0.as_ref().map(Redis::url).unwrap_or_default();
-        Server::with(&[&[("UMPIRE_REDIS_URL", url.as_str())], settings].concat())
-    }
-}
 
 fn bytes(hex: &Value) -> Vec<u8> {
     hex::decode(hex.as_str().unwrap()).unwrap()

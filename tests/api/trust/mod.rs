@@ -2,10 +2,14 @@
 
 mod changed_rules;
 mod faults;
-mod logs;
+mod following;
+pub mod logs;
 mod matches;
+mod opening;
 mod receipts;
 mod stored;
+pub mod stores;
+mod units;
 
 use serde_json::{Value, json};
 
@@ -35,7 +39,9 @@ impl Game {
     }
 
     pub fn token(&self, player: &str) -> &str {
-        self.opened["tokens"][player].as_str().unwrap()
+        if player == "referee" { &self.opened["referee_token"] } else { &self.opened["tokens"][player] }
+            .as_str()
+            .unwrap()
     }
 
     pub fn roll(&self, server: &Server, turn: u32, patch: Value) -> Reply {
@@ -43,7 +49,16 @@ impl Game {
     }
 
     pub fn note(&self, server: &Server, player: &str, note: Value) -> Reply {
-        server.post(&format!("/v1/matches/{}/notes", self.id), &with(json!({"token": self.token(player)}), note))
+        self.post(server, "notes", player, note)
+    }
+
+    /// Posts to a route below the match, as `player`.
+    pub fn post(&self, server: &Server, route: &str, player: &str, body: Value) -> Reply {
+        server.post(&format!("/v1/matches/{}/{route}", self.id), &with(json!({"token": self.token(player)}), body))
+    }
+
+    pub fn units(&self, server: &Server) -> Value {
+        server.get(&format!("/v1/matches/{}/units", self.id)).ok()["units"].take()
     }
 
     pub fn standing(&self, server: &Server) -> Reply {

@@ -1,6 +1,7 @@
 //! The input: a unit and its weapons, the other forms that it may be sent in, its checking, and what it has lost.
 
 mod check;
+mod kept;
 mod layouts;
 mod profile;
 mod scene;

@@ -9,7 +9,7 @@ use utoipa::ToSchema;
 use crate::engine::{Column, Entry, Flow, Procedure};
 use crate::games::conquest::combat::BROKEN;
 use crate::games::conquest::edition::Edition;
-use crate::games::conquest::regiment::{Checked, Condition, REGIMENT_AFTER, REGIMENT_LAYOUTS, Regiment};
+use crate::games::conquest::regiment::{REGIMENT_AFTER, REGIMENT_LAYOUTS, Regiment};
 use crate::games::{Definition, Side};
 use crate::input::{Findings, Layout};
 
@@ -37,20 +37,7 @@ impl Definition for NewRound {
     }
 
     fn check(input: &mut NewRoundInput, edition: &Arc<Edition>, findings: &mut Findings) -> Option<Self> {
-        let regiment = input.regiment.check("/input/regiment", edition, findings);
-        let next = regiment.profile.clone().in_a_new_round().without_active(|_| true);
-        let Some(stands) = next.all_stands() else { return Some(Self(next)) };
-        let condition = match regiment.is_destroyed() {
-            true => Condition::DESTROYED,
-            false => Condition {
-                stands,
-                wounds_taken: next.wounds_taken,
-                broken: regiment.is_broken(),
-                ..Condition::default()
-            },
-        };
-        let break_point = condition.next_break_point(regiment.break_point, edition);
-        Some(Self(Checked { profile: next, break_point, ..regiment }.after(condition)))
+        Some(Self(input.regiment.check("/input/regiment", edition, findings).begin_a_round(edition)))
     }
 }
 

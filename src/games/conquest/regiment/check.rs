@@ -11,6 +11,7 @@ use crate::formula::Val;
 use crate::games::conquest::edition::Edition;
 use crate::games::rules::Changes;
 use crate::input::{Findings, NoticeCode, fold, pointer};
+use crate::words::count;
 
 /// One calculator's re-roll settings, whose meaning is not published.
 const REROLL_SETTINGS: &[&str] = &["rerolls", "defensivererolls", "moralererolls"];
@@ -96,7 +97,7 @@ impl Regiment {
             fault("stands", "A regiment has 1 stand or more, or else has 0 and `destroyed: true`.".into());
         }
         if *self.engaged_stands.get_or_insert(own.min(edition.default_engaged_stands)) > own {
-            fault("engaged_stands", format!("The regiment has {own} stands. Give that number or fewer."));
+            fault("engaged_stands", format!("The regiment has {}. Give that number or fewer.", count(own, "stand")));
         }
         let when_broken = self.broken.then(|| *self.stands_when_broken.get_or_insert(stands));
         let at_start = Some(*self.stands_at_round_start.get_or_insert(stands));

@@ -6,6 +6,7 @@ mod checked;
 mod choices;
 mod effects;
 mod joined;
+mod kept;
 mod keys;
 mod layouts;
 mod line;

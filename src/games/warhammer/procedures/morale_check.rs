@@ -121,7 +121,8 @@ impl Definition for MoraleCheck {
         &[ALLOWED.column, reasons::<Refusal>().column, PASSED.column, RESULT.column, UNIT_AFTER.column];
     const SIDES: &[Side] = &[Side::acting("unit").without_unit(), Side::opposing("enemy").in_field("enemies")];
     const HEADLINE: &[&str] = &["result", "passed"];
-    const LAYOUTS: &[Layout] = &[unit_layout("MoraleCheckInput"), LAYOUTS[1], LAYOUTS[2], LAYOUTS[3], LAYOUTS[4]];
+    const LAYOUTS: &[Layout] =
+        &[unit_layout("MoraleCheckInput"), LAYOUTS[0], LAYOUTS[1], LAYOUTS[2], LAYOUTS[3], LAYOUTS[4]];
 
     fn example() -> Value {
         json!({"test": "break", "leadership": 8, "lost_by": 2, "battle_standard": true})

@@ -10,6 +10,7 @@ mod effects;
 mod equipment;
 mod facts;
 mod formation;
+mod kept;
 mod layouts;
 mod line;
 mod model;

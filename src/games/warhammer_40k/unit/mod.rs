@@ -3,6 +3,7 @@
 mod after;
 mod check;
 mod checked;
+mod kept;
 mod layouts;
 mod profile;
 mod rolls;
