@@ -11,13 +11,23 @@ import {
   EmbedBuilder,
   embedLength,
   SlashCommandBuilder,
+  type SlashCommandSubcommandBuilder,
 } from "discord.js";
 import { umpire } from "./service.js";
 
 /** The builders leave `undefined` in what was not set. */
 const plain = (value: object): unknown => JSON.parse(JSON.stringify(value));
 
-function addOption(command: SlashCommandBuilder, option: APIApplicationCommandOption): void {
+/** As the builders write it. */
+function spelt(option: APIApplicationCommandOption): APIApplicationCommandOption {
+  if (option.type !== ApplicationCommandOptionType.Subcommand) return { required: false, ...option };
+  return { ...option, options: (option.options ?? []).map((inner) => ({ required: false, ...inner })) };
+}
+
+function addOption(
+  command: SlashCommandBuilder | SlashCommandSubcommandBuilder,
+  option: APIApplicationCommandOption,
+): void {
   const named = <T extends ApplicationCommandOptionBase>(builder: T): T =>
     builder
       .setName(option.name)
@@ -25,6 +35,18 @@ function addOption(command: SlashCommandBuilder, option: APIApplicationCommandOp
       .setRequired(option.required ?? false);
   if (option.type === ApplicationCommandOptionType.Boolean) {
     command.addBooleanOption(named);
+    return;
+  }
+  if (option.type === ApplicationCommandOptionType.Integer) {
+    const { min_value = 0, max_value = 0 } = option;
+    command.addIntegerOption((builder) => named(builder.setMinValue(min_value).setMaxValue(max_value)));
+    return;
+  }
+  if (option.type === ApplicationCommandOptionType.Subcommand && command instanceof SlashCommandBuilder) {
+    command.addSubcommand((builder) => {
+      for (const inner of option.options ?? []) addOption(builder, inner);
+      return builder.setName(option.name).setDescription(option.description);
+    });
     return;
   }
   assert.ok(option.type === ApplicationCommandOptionType.String, `add a builder for options of type ${option.type}`);
@@ -42,7 +64,7 @@ test("the builders make each of `umpire discord-commands`", () => {
   assert.ok(commands.some(({ name }) => name === "roll"));
   for (const command of commands) {
     const builder = new SlashCommandBuilder().setName(command.name).setDescription(command.description);
-    const options = (command.options ?? []).map((option) => ({ required: false, ...option }));
+    const options = (command.options ?? []).map(spelt);
     for (const option of options) addOption(builder, option);
     assert.deepEqual(plain(builder.toJSON()), { ...command, options });
     // The builders let these two pass, and Discord does not.
