@@ -83,6 +83,9 @@ pub struct Problem {
     /// With `more_dice_needed`: the trail so far.
     #[serde(skip_serializing_if = "Option::is_none")]
     trail: Option<Vec<Entry>>,
+    /// With `too_much_work`, where the cause is a pool that is too large to roll. An estimate is then no cure.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pool: Option<LargePool>,
     /// With `wrong_turn`, and with a failure that spent a match's turn.
     #[serde(skip_serializing_if = "Option::is_none")]
     next_turn: Option<u32>,
@@ -94,6 +97,15 @@ pub struct Problem {
     pub unknown_rules: Vec<String>,
 }
 
+#[derive(Clone, Debug, Serialize, ToSchema)]
+struct LargePool {
+    step: &'static str,
+    /// Whose dice they are.
+    side: &'static str,
+    count: i32,
+    most: i32,
+}
+
 /// A problem is large and rare, so it is boxed.
 pub type Answer<T> = Result<T, Box<Problem>>;
 
@@ -101,7 +113,7 @@ impl Problem {
     pub fn new(code: Code, detail: impl Into<String>) -> Box<Self> {
         let ((status, title), detail) = (code.row(), detail.into());
         let kind = format!("urn:umpire:problem:{}", <&str>::from(code));
-        let ((errors, known, needed, trail, next_turn, unknown_rules), wait) = (Default::default(), USUAL_WAIT);
+        let ((errors, known, needed, trail, pool, next_turn, unknown_rules), wait) = (Default::default(), USUAL_WAIT);
         Box::new(Self {
             kind,
             title,
@@ -112,6 +124,7 @@ impl Problem {
             known,
             needed,
             trail,
+            pool,
             next_turn,
             wait,
             unknown_rules,
@@ -182,10 +195,14 @@ impl From<Halt> for Box<Problem> {
                 let detail = format!("This die is a d{sides}, which has no {face}. Write a face from 1 to {sides}.");
                 Problem::refusal(&pointer("/dice", index), detail)
             }
-            Halt::PoolTooLarge { step, count: dice } => too_much(&format!(
-                "`{step}` would roll {}, and a pool holds {LARGEST_POOL}. Split the request.",
-                count(dice, "die")
-            )),
+            Halt::PoolTooLarge { step, side, count: dice } => {
+                let mut problem = too_much(&format!(
+                    "`{step}` would roll {}, and a pool holds {LARGEST_POOL}. Split the request.",
+                    count(dice, "die")
+                ));
+                problem.pool = Some(LargePool { step, side, count: dice, most: LARGEST_POOL });
+                problem
+            }
             Halt::Script { step, why } => {
                 let detail = format!(
                     "The ruleset cannot work out `{step}` for this input: {why}. Change the input, or the ruleset."

@@ -12,20 +12,31 @@ pub struct Reading<V = ()> {
     pub value: V,
     /// The die's `result` in the trail.
     pub word: &'static str,
+    /// Whether the face went against the side that rolled it. One that is only added to others does neither.
+    pub failed: bool,
 }
 
 impl Reading {
     pub const fn new(word: &'static str, successes: i32) -> Self {
-        Self { word, successes, value: () }
+        Self { word, successes, value: (), failed: false }
+    }
+
+    pub const fn failure(word: &'static str) -> Self {
+        Self { failed: true, ..Self::new(word, 0) }
+    }
+
+    /// One success or a failure, under a name that the caller has chosen already.
+    pub const fn judged(word: &'static str, passed: bool) -> Self {
+        Self::test(passed, word, word)
     }
 
     /// One success called `pass`, or none called `fail`.
     pub const fn test(passed: bool, pass: &'static str, fail: &'static str) -> Self {
-        if passed { Self::new(pass, 1) } else { Self::new(fail, 0) }
+        if passed { Self::new(pass, 1) } else { Self::failure(fail) }
     }
 
     pub const fn with<V>(self, value: V) -> Reading<V> {
-        Reading { word: self.word, successes: self.successes, value }
+        Reading { word: self.word, successes: self.successes, value, failed: self.failed }
     }
 }
 

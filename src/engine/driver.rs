@@ -55,7 +55,8 @@ impl Dice<'_> {
         describe: impl FnOnce() -> Entry,
     ) -> Step<T> {
         if count > LARGEST_POOL {
-            return Err(Halt::PoolTooLarge { step: describe().step, count }.into());
+            let Entry { step, side, .. } = describe();
+            return Err(Halt::PoolTooLarge { step, side, count }.into());
         }
         match &mut self.driver {
             Driver::Roller(roller) => Ok(roller.pool(die, count, start, describe)?),
@@ -89,15 +90,21 @@ impl Dice<'_> {
         }
     }
 
+    /// Marks the dice of the last pool as failed, where they are judged only once they are added up.
+    pub fn fail_together(&mut self) {
+        if let Driver::Roller(roller) = &mut self.driver {
+            roller.last_pool().for_each(|die| die.failed = true);
+        }
+    }
+
     /// Marks as `dropped` the dice of the last pool, but for one of each of these faces.
     pub fn drop_all_but(&mut self, kept: &[i32]) {
         let Driver::Roller(roller) = &mut self.driver else { return };
-        let (mut kept, dice) =
-            (kept.to_vec(), roller.rolled.trail.last_mut().into_iter().flat_map(|entry| &mut entry.dice));
-        for die in dice.filter(|die| die.result != "rerolled") {
+        let mut kept = kept.to_vec();
+        for die in roller.last_pool() {
             match kept.iter().position(|&face| face == i32::from(die.face)) {
                 Some(place) => drop(kept.swap_remove(place)),
-                None => die.result = "dropped",
+                None => die.set_aside("dropped"),
             }
         }
     }

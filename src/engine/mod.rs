@@ -43,7 +43,7 @@ pub use sampler::{Sampled, sample};
 pub use table::Tables;
 pub use tag::{Known, Watch};
 pub use tallies::Tallies;
-pub use throw::Throw;
+pub use throw::{EACH_FACE, Throw};
 pub use trail::{Entry, RolledDie, Target};
 
 /// What a rule carries from step to step. Equal states merge, so keep in it only what later steps read.
@@ -73,6 +73,7 @@ pub enum Halt {
     },
     PoolTooLarge {
         step: &'static str,
+        side: &'static str,
         count: i32,
     },
     /// A script's formula cannot be worked out for this input.

@@ -5,7 +5,7 @@ use utoipa::ToSchema;
 
 use super::trail::RolledDie;
 use super::weights::Weights;
-use super::{Budget, Die, Entry, Faces, Halt, Outcome, Reroll, Tally, Target};
+use super::{Budget, Die, Entry, Faces, Halt, Outcome, Reading, Reroll, Tally, Target};
 
 /// The dice to roll next.
 #[derive(Clone, Debug, Serialize, ToSchema)]
@@ -21,6 +21,12 @@ pub struct Needed {
     /// The rule that calls for these dice, if they are re-rolls.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub because: Option<String>,
+    /// The step in words, as far as it has come.
+    #[schema(required = false)]
+    pub text: String,
+    /// How to give the dice, where their order matters or they are read together.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub hint: Option<String>,
 }
 
 /// All that a roll leaves behind.
@@ -56,6 +62,12 @@ impl<'a> Roller<'a> {
         Some(self.rolled.trail.last()?.dice.last()?.face)
     }
 
+    /// Those of its dice that count.
+    pub(super) fn last_pool(&mut self) -> impl Iterator<Item = &mut RolledDie> {
+        let entry = self.rolled.trail.last_mut().filter(|_| self.open);
+        entry.into_iter().flat_map(|entry| &mut entry.dice).filter(|die| !["rerolled", "dropped"].contains(&die.result))
+    }
+
     pub fn conclude(&mut self, text: impl FnOnce(i32) -> String) {
         if let Some(entry) = self.rolled.trail.last_mut().filter(|_| self.open) {
             entry.text.extend([": ", &text(entry.successes.unwrap_or(0))]);
@@ -84,7 +96,7 @@ impl<'a> Roller<'a> {
                 None => None,
             };
             if let Some(because) = because {
-                rolled.result = "rerolled";
+                rolled.set_aside("rerolled");
                 rerolls.push((place, because));
             }
             finals.push(rolled.face);
@@ -114,8 +126,8 @@ impl<'a> Roller<'a> {
         let because = because.map(String::from);
         let (index, sides) = (self.rolled.dice.len(), die.sides());
         let Some(face) = self.faces.next(sides) else {
-            let needed =
-                Needed { count, sides, step: entry.step, side: entry.side, target: entry.target.clone(), because };
+            let Entry { step, side, target, text, hint, .. } = entry.clone();
+            let needed = Needed { count, sides, step, side, target, because, text, hint };
             let mut trail = std::mem::take(&mut self.rolled.trail);
             trail.extend((!entry.dice.is_empty()).then(|| entry.clone()));
             return Err(Halt::MoreDice { needed: Box::new(needed), trail });
@@ -124,6 +136,7 @@ impl<'a> Roller<'a> {
             return Err(Halt::NoSuchFace { index, face, sides });
         }
         self.rolled.dice.push(face);
-        Ok(RolledDie { index, sides, face, result: die.read(face.into()).word, reroll_of: None, because })
+        let Reading { word: result, failed, .. } = die.read(face.into());
+        Ok(RolledDie { index, sides, face, result, failed, reroll_of: None, because })
     }
 }

@@ -9,6 +9,8 @@ use super::{Dice, Die, Entry, Halt, Reading, Reroll, State, Step, d};
 /// With more, the ways to fall would not fit in a die's `sides`.
 const MOST_DICE: usize = 3;
 
+pub const EACH_FACE: &str = "Give the face of each die, and not their total.";
+
 pub trait Throw {
     type Value: State;
 
@@ -63,11 +65,12 @@ impl Dice<'_> {
 
 impl Roller<'_> {
     fn throw<T: Throw>(&mut self, throw: &T, mut entry: Entry) -> Result<Reading<T::Value>, Halt> {
+        entry.hint = entry.hint.or_else(|| (throw.count() > 1).then(|| EACH_FACE.into()));
         let faces = self.draw_all(throw, &mut entry, None)?;
         entry.text = format!("{}: rolled {}", entry.text, throw.words(&faces));
         let mut reading = throw.read(&faces);
         if let Some(because) = throw.again(&reading) {
-            entry.dice.iter_mut().for_each(|die| die.result = "rerolled");
+            entry.dice.iter_mut().for_each(|die| die.set_aside("rerolled"));
             let faces = self.draw_all(throw, &mut entry, Some(because))?;
             entry.text = format!("{}; re-rolled ({because}) {}", entry.text, throw.words(&faces));
             reading = throw.read(&faces);
@@ -85,9 +88,9 @@ impl Roller<'_> {
             entry.dice.push(RolledDie { reroll_of: because.map(|_| entry.dice[place].index), ..rolled });
         }
         let faces: Vec<i32> = entry.dice[first..].iter().map(|die| die.face.into()).collect();
-        let word = throw.read(&faces).word;
+        let Reading { word, failed, .. } = throw.read(&faces);
         for (place, die) in entry.dice[first..].iter_mut().enumerate() {
-            die.result = if throw.keeps(&faces, place) { word } else { "dropped" };
+            (die.result, die.failed) = if throw.keeps(&faces, place) { (word, failed) } else { ("dropped", false) };
         }
         Ok(faces)
     }

@@ -32,12 +32,25 @@ pub struct Entry {
     /// The variance of `successes` for this pool.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub variance: Option<f64>,
+    /// What a player with real dice must know of how to give them.
+    #[serde(skip)]
+    pub hint: Option<String>,
 }
 
 impl Entry {
     pub fn new(step: &'static str, side: &'static str, text: impl Into<String>) -> Self {
         let text = text.into();
-        Self { step, side, text, target: None, dice: Vec::new(), successes: None, expected: None, variance: None }
+        Self {
+            step,
+            side,
+            text,
+            target: None,
+            dice: Vec::new(),
+            successes: None,
+            expected: None,
+            variance: None,
+            hint: None,
+        }
     }
 
     /// A roll against a number. The text reads "`subject` 3 or less (Clash 2, +1 Inspired)".
@@ -54,12 +67,24 @@ pub struct RolledDie {
     pub face: u8,
     /// What the face meant, or `rerolled`.
     pub result: &'static str,
+    /// Present where it went against its side: a miss, a failed save or test, or a bad result on a chart. Dice that
+    /// are read together fail together.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    #[schema(required = false)]
+    pub failed: bool,
     /// The `index` of the die that this one replaces.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reroll_of: Option<usize>,
     /// The rule that called for the re-roll.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub because: Option<String>,
+}
+
+impl RolledDie {
+    /// For one that does not count: `rerolled` or `dropped`.
+    pub(super) fn set_aside(&mut self, result: &'static str) {
+        (self.result, self.failed) = (result, false);
+    }
 }
 
 #[derive(Clone, Copy, Debug, Serialize, ToSchema)]

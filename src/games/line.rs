@@ -26,6 +26,24 @@ impl Lexicon {
         split(&plain(text)).any(|part| !self.words_and_row(part).is_ok_and(|(_, row)| row.is_empty()))
     }
 
+    /// Reads a line with `read`. It may start with a name and a colon before its number: "Spears: 30 Spearmen, …".
+    pub fn titled(
+        &self,
+        line: &str,
+        read: impl Fn(&str) -> Result<Map<String, Value>, String>,
+    ) -> Result<Map<String, Value>, String> {
+        let is_a_title = |(title, rest): &(&str, &str)| {
+            let number = split(rest).next().and_then(number_and_name);
+            // A colon may also stand before the value of a characteristic or a count.
+            let with_a_value = format!("{title} 1");
+            number.is_some()
+                && !self.is_meant(&with_a_value)
+                && split(&with_a_value).all(|part| self.counted(part).is_none())
+        };
+        let Some((title, rest)) = line.split_once(':').filter(is_a_title) else { return read(line) };
+        read(rest).map(|unit| unit.into_iter().chain([("name".into(), title.trim().into())]).collect())
+    }
+
     /// A part's characteristics by their letters, and the words before them.
     pub fn words_and_row(&self, part: &str) -> Result<(String, Map<String, Value>), String> {
         let tokens: Vec<&str> = tokens(part).collect();

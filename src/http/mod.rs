@@ -20,6 +20,7 @@ mod playground;
 mod probes;
 mod rate;
 mod routes;
+mod spec_parts;
 
 use std::io;
 use std::net::{SocketAddr, TcpListener};

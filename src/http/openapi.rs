@@ -8,7 +8,7 @@ use super::{armies, events, matches, matchups, operations, probes, routes};
 use crate::answer::Problem;
 use crate::answer::matchups::Matchups;
 use crate::input::schema::{Schemas, reference};
-use crate::request::{Body, List, MatchupsBody, Mode};
+use crate::request::{Body, List, MatchupsBody, Mode, ReadUnit, UnitRequest};
 use crate::rulesets::{Ruleset, built_in};
 use crate::service::{BatchItem, BatchResults, Catalogue, REQUESTS, RulesetDescription};
 use crate::trust::matches::{
@@ -53,7 +53,7 @@ const ERRORS: [(&str, &str, &str); 10] = [
         routes::verify,
         matches::open_match, matches::get_match, matches::export_match, events::follow_match,
         matches::get_units, matches::enrol_units, matches::begin_round, matches::add_note, matches::public_keys,
-        armies::read_army,
+        armies::read_army, routes::read_unit,
         probes::live, probes::ready, probes::metrics,
     ),
     tags(
@@ -89,6 +89,7 @@ pub fn spec() -> String {
         Schemas::of::<Log>,
         Schemas::of::<Note>,
         Schemas::of::<Units>,
+        Schemas::of::<ReadUnit>,
         Schemas::of::<Jwks>,
         Schemas::of::<Problem>,
         Schemas::of::<probes::Health>,
@@ -113,7 +114,7 @@ pub fn spec() -> String {
     tags.extend(spec["tags"].as_array().cloned().unwrap_or_default());
     spec["paths"] = paths.into();
     // Some are only ever flattened into others.
-    schemas.keep_those_used_by(&[&spec["paths"], &spec["components"]["responses"]]);
+    schemas.components = schemas.used_by(&[&spec["paths"], &spec["components"]["responses"]]);
     schemas.components.sort_keys();
     schemas.components.values_mut().for_each(suit_generators);
     spec["tags"] = tags.into();
@@ -197,6 +198,8 @@ fn add_requests(spec: &mut Value, schemas: &mut Schemas) {
     set("/v1/verify", schemas.add("Evidence", evidence));
     set("/v1/matches", schemas.of::<MatchRequest>());
     set(NOTES, schemas.of::<NoteRequest>());
+    set("/v1/units", schemas.of::<UnitRequest>());
+    schemas.components["UnitRequest"]["properties"]["unit"]["oneOf"] = json!([{"type": "object"}, {"type": "string"}]);
     set(ROUNDS, schemas.of::<RoundRequest>());
     set(UNITS, schemas.of::<UnitsRequest>());
     schemas.components["UnitsRequest"]["properties"]["units"]["oneOf"] =
@@ -223,7 +226,8 @@ fn add_errors(spec: &mut Value) {
 
     for (path, item) in spec["paths"].as_object_mut().into_iter().flatten() {
         for (method, operation) in item.as_object_mut().into_iter().flatten() {
-            let (posts, looks_up) = (method == "post", path.contains("{ruleset}") || path.contains("/matches"));
+            let (posts, looks_up) =
+                (method == "post", path.contains("{ruleset}") || path.contains("/matches") || path == "/v1/units");
             if !path.starts_with("/v1/") {
                 operation["security"] = json!([]);
             }
@@ -259,6 +263,7 @@ fn add_examples(spec: &mut Value, typed: &Map<String, Value>, ruleset: &Ruleset)
         ("/v1/matches".into(), json!({"ruleset": ruleset.stamp.id, "players": ["North", "South"]})),
         (NOTES.into(), json!({"token": "the player's token", "kind": "confirm"})),
         (UNITS.into(), json!({"token": "the player's token", "units": {"guard": input["defender"]}})),
+        ("/v1/units".into(), json!({"ruleset": ruleset.stamp.id, "unit": resolution.line(&input["attacker"])})),
         (ROUNDS.into(), json!({"token": "the player's token"})),
     ];
     for (path, example) in examples {

@@ -11,7 +11,9 @@ use crate::answer::Answer;
 /// Even text that reached the page as HTML could run nothing and load nothing.
 const POLICY: &str =
     "default-src 'self'; img-src 'self' data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
-const TYPES: [(&str, &str); 4] = [
+const TYPES: [(&str, &str); 6] = [
+    (".json", "application/json"),
+    (".ros", "application/xml"),
     (".html", "text/html; charset=utf-8"),
     (".css", "text/css; charset=utf-8"),
     (".js", "text/javascript; charset=utf-8"),
@@ -25,6 +27,9 @@ struct Files;
 pub fn mount(app: &mut web::ServiceConfig) {
     let named = |name: web::Path<String>, request| serve(name.into_inner(), request);
     app.service(route(Method::GET, "/", |request| serve("index.html".into(), request)));
+    app.service(route(Method::GET, "/armies", |request| serve("armies.html".into(), request)));
+    // The page asks for its match itself, since that may take a key.
+    app.service(route(Method::GET, "/matches/{id}", |request| serve("match.html".into(), request)));
     app.service(route(Method::GET, "/playground/{file}", named));
 }
 

@@ -11,7 +11,7 @@ use super::payload::{LARGEST_LIST_BODY, Sent};
 use super::{Shared, json};
 use crate::answer::matchups::Matchups;
 use crate::answer::{Answer, Odds, Record};
-use crate::request::Mode;
+use crate::request::{Mode, ReadUnit};
 use crate::service::{BatchResults, Catalogue, RulesetDescription};
 use crate::trust::verify::Verdicts;
 
@@ -21,6 +21,7 @@ pub fn mount(app: &mut ServiceConfig) {
         .service(route(Method::POST, "/rulesets/{ruleset}/{resolution}/odds", odds))
         .service(route(Method::POST, "/rulesets/{ruleset}/{resolution}/matchups", matchups))
         .service(route(Method::POST, "/batch", batch))
+        .service(route(Method::POST, "/units", read_unit))
         .service(route(Method::POST, "/verify", verify))
         .service(route(Method::GET, "/rulesets", list_rulesets))
         .service(route(Method::GET, "/rulesets/{ruleset}", get_ruleset));
@@ -76,6 +77,15 @@ async fn matchups(
     responses((status = 200, description = "Each item's answer", body = BatchResults)))]
 async fn batch(service: Shared, sent: Sent<LARGEST_LIST_BODY>) -> Answer<HttpResponse> {
     Ok(json(service.batch(sent).await?))
+}
+
+/// Read one unit
+///
+/// For a form that takes a pasted line. It rolls nothing, so the unit may lack any value.
+#[utoipa::path(post, path = "/v1/units", tag = "armies",
+    responses((status = 200, description = "The unit as understood", body = ReadUnit)))]
+async fn read_unit(service: Shared, sent: Sent) -> Answer<HttpResponse> {
+    Ok(HttpResponse::Ok().json(service.read_unit(&sent.bytes).await?))
 }
 
 /// Check records, or a match's exported log

@@ -46,6 +46,12 @@ pub struct Notice {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     #[schema(required = false)]
     pub rules: Vec<String>,
+    /// With `unknown_rule`: the rule as it was written.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub written: Option<String>,
+    /// With `unknown_rule`: the known name that is nearest, if any is near.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub suggestion: Option<String>,
     /// With `stand_in`: what it stands in for, in words.
     #[serde(skip)]
     pub stand_in: Option<String>,
@@ -53,7 +59,7 @@ pub struct Notice {
 
 impl Notice {
     pub fn new(code: NoticeCode, detail: impl Into<String>) -> Self {
-        Self { code, detail: detail.into(), rules: Vec::new(), stand_in: None }
+        Self { code, detail: detail.into(), rules: Vec::new(), written: None, suggestion: None, stand_in: None }
     }
 
     /// `words` are what a player calls the `rule`, as in "the wound chart".
@@ -163,13 +169,15 @@ impl Findings {
             return self
                 .fault(at, format!("A request may have {MOST_UNKNOWN_RULES} unknown special rules. Remove the rest."));
         }
-        let cure = match (self.unknown_rules <= MOST_SUGGESTIONS).then(nearest).flatten() {
+        let nearest = (self.unknown_rules <= MOST_SUGGESTIONS).then(nearest).flatten();
+        let cure = match nearest {
             Some(name) => format!("Did you mean `{name}`?"),
             None => "The ruleset's `special_rules` lists those that are.".into(),
         };
         let detail = format!("The special rule {} is not known, so it has no effect. {cure}", quote(rule));
         if !self.strict {
-            return self.notice(NoticeCode::UnknownRule, detail);
+            let (written, suggestion) = (Some(rule.into()), nearest.map(String::from));
+            return self.add(Notice { written, suggestion, ..Notice::new(NoticeCode::UnknownRule, detail) });
         }
         if self.faults.len() < MOST_FAULTS {
             self.refused_rules.push(rule.into());

@@ -61,8 +61,8 @@ impl Schemas {
         reference(&name)
     }
 
-    /// Drops each schema that no reference leads to from these documents.
-    pub fn keep_those_used_by(&mut self, documents: &[&Value]) {
+    /// The schemas that references lead to from these documents.
+    pub fn used_by(&self, documents: &[&Value]) -> Map<String, Value> {
         let (mut waiting, mut used) = (documents.to_vec(), BTreeSet::new());
         while let Some(value) = waiting.pop() {
             waiting.extend(children(value));
@@ -70,7 +70,8 @@ impl Schemas {
                 referred(value).filter(|&name| used.insert(name.to_owned())).map(|name| &self.components[name]),
             );
         }
-        self.components.retain(|name, _| used.contains(name));
+        let kept = self.components.iter().filter(|(name, _)| used.contains(*name));
+        kept.map(|(name, schema)| (name.clone(), schema.clone())).collect()
     }
 
     /// What a reference names, or else the schema itself.

@@ -31,11 +31,20 @@ pub struct Entrants {
     pub notices: Vec<Notice>,
 }
 
+#[derive(Clone, Copy, Default)]
+pub struct Manner {
+    /// Whether an unknown special rule is a fault.
+    pub strict: bool,
+    /// Whether a list's unit is always a new one. If not, it replaces the player's unit of that name, as a retry should.
+    pub adds: bool,
+}
+
 struct Reader<'a> {
     ruleset: &'a Ruleset,
     rules: &'a Rules,
     roster: &'a Roster,
     player: &'a str,
+    adds: bool,
     findings: Findings,
 }
 
@@ -47,9 +56,9 @@ impl Entrants {
         player: &str,
         (ruleset, rules): (&Ruleset, &Rules),
         roster: &Roster,
-        strict: bool,
+        Manner { strict, adds }: Manner,
     ) -> Answer<Self> {
-        let mut reader = Reader { ruleset, rules, roster, player, findings: Findings::strict(strict) };
+        let mut reader = Reader { ruleset, rules, roster, player, adds, findings: Findings::strict(strict) };
         let is_an_army = sent["units"].is_array() && sent["ruleset"].is_string();
         let (units, at) = if is_an_army { (&sent["units"], pointer(at, "units")) } else { (sent, at.into()) };
         let all: Vec<(Option<&str>, String, &Value)> = match units {
@@ -117,7 +126,8 @@ impl Reader<'_> {
     /// A list may have the same unit twice, and so may the enemy's.
     fn numbered(&self, name: &str, earlier: &[Entrant]) -> String {
         let name: String = name.trim().trim_start_matches('@').chars().take(LONGEST_NAME - 4).collect();
-        let others = self.roster.listed.iter().filter(|(_, player)| player != self.player).map(|(name, _)| name);
+        let others =
+            self.roster.listed.iter().filter(|(_, player)| self.adds || player != self.player).map(|(name, _)| name);
         let taken: Vec<String> =
             others.chain(earlier.iter().map(|entrant| &entrant.name)).map(|name| fold(name)).collect();
         let mut all = [name.clone()].into_iter().chain((2..).map(|number| format!("{} {number}", name.trim_end())));

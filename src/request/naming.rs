@@ -5,13 +5,15 @@ use serde_json::{Map, Value, json};
 
 use crate::answer::{Answer, Enrolled, Problem, UsedUnit};
 use crate::games::{Resolution, Slot};
-use crate::input::{Findings, Notice, NoticeCode, Shape, children, find, pointer, same, suggest};
+use crate::input::{Findings, Notice, NoticeCode, Shape, children, find, fold, pointer, same, suggest};
 use crate::rulesets::Rules;
 use crate::words::{list, quote};
 
 /// The key beside which a turn gives a unit other values.
 const UNIT: &str = "unit";
 const NAME: &str = "name";
+/// The field of a unit that holds the rules which act just now: its own, and any that it has been lent.
+pub const ACTIVE_RULES: &str = "active_rules";
 /// A unit stands no deeper in an input than this.
 const DEEPEST: usize = 4;
 /// More than any resolution takes.
@@ -38,6 +40,9 @@ pub struct Use {
     among: Option<(usize, Value)>,
     /// The fields that the turn gave for this roll alone.
     pub passing: Vec<String>,
+    /// The states that the turn gave it.
+    #[serde(skip)]
+    states: Vec<String>,
 }
 
 /// What may be the names of units in an input.
@@ -145,7 +150,7 @@ impl Roster {
         let (at, after) = (slot.at(index), slot.after(index));
         let place = format!("/input{at}");
         let used = UsedUnit { at, name: None, changed: Vec::new() };
-        let mut own = Use { used, before: None, after, among: None, passing: Vec::new() };
+        let mut own = Use { used, before: None, after, among: None, passing: Vec::new(), states: Vec::new() };
         let Some((written, given)) = self.reference(unit) else { return own };
         let Some((name, enrolled)) = self.find(&written, &place, findings) else { return own };
         if enrolled.out_of_play {
@@ -160,9 +165,12 @@ impl Roster {
                 .filter(|field| is_in(kind.circumstances, field) || is_in(kind.bonuses, field))
                 .cloned()
                 .collect();
+            own.states = differing.iter().filter(|field| is_in(kind.states, field)).cloned().collect();
             // Where the unit is the input itself, the roll's own fields stand beside its.
             differing.retain(|field| {
-                kind.shape.field(field).is_some() && !is_in(kind.states, field) && !is_in(kind.circumstances, field)
+                let is_free =
+                    is_in(kind.states, field) && (field != ACTIVE_RULES || are_its_own(&whole[field], &enrolled.unit));
+                kind.shape.field(field).is_some() && !is_free && !is_in(kind.circumstances, field)
             });
         }
         (*unit, own.used.name, own.used.changed) = (whole, Some(name.clone()), differing);
@@ -202,6 +210,14 @@ pub(super) fn with_fields(
     (unit, differing)
 }
 
+/// Whether each of the rules is written somewhere in the unit, perhaps with an X after it.
+fn are_its_own(rules: &Value, unit: &Value) -> bool {
+    fn holds(value: &Value, rule: &str) -> bool {
+        value.as_str().is_some_and(|text| fold(text).starts_with(rule)) || children(value).any(|part| holds(part, rule))
+    }
+    children(rules).filter_map(Value::as_str).all(|rule| holds(unit, &fold(rule)))
+}
+
 /// Where an outcome's list lacks the units that have left play, those that stay must be known by their names.
 fn tell_apart(uses: &mut [Use], units: &mut [Value]) {
     let names: Vec<Value> = units.iter().map(|unit| unit[NAME].clone()).collect();
@@ -216,6 +232,14 @@ fn tell_apart(uses: &mut [Use], units: &mut [Value]) {
 }
 
 impl Use {
+    /// Counts its new states as changes, unless it is `player`'s own. They outlast the roll, and were not its player's choice.
+    pub fn set_by(&mut self, player: &str) {
+        if self.before.as_ref().is_some_and(|before| before.player != player) {
+            self.states.retain(|state| !self.used.changed.contains(state));
+            self.used.changed.append(&mut self.states);
+        }
+    }
+
     /// The enrolled unit as the outcome leaves it, if that hands it back.
     pub(super) fn after(&self, outcome: &Value, rules: &Rules) -> Option<(String, Enrolled)> {
         let (name, before, at) = (self.used.name.clone()?, self.before.clone()?, self.after.as_ref()?);

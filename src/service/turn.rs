@@ -106,7 +106,7 @@ impl Service {
             }
             false => None,
         };
-        let uses = match logged {
+        let mut uses = match logged {
             // This may be a retry, whose units have since changed by the turn itself.
             Some(mut entry) => {
                 (body.input, turn.request) = (entry["input"].take(), sent.clone());
@@ -118,6 +118,10 @@ impl Service {
         if uses.iter().any(|one| one.used.name.is_some()) {
             turn.request = sent;
         }
+        let acting = uses.first().and_then(|_| resolution.unit_of(SideRole::Acting, &found.ruleset.rules.game));
+        uses.iter_mut()
+            .filter(|one| acting.is_none_or(|field| !one.is_in(field)))
+            .for_each(|one| one.set_by(&turn.player));
         turn.units = uses.iter().map(|one| one.used.clone()).collect();
         let job = job_in(game, &found, route.resolution, body, &admitted.seed, uses)?;
         job.rehearse().map(|()| job)

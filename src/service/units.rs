@@ -1,4 +1,4 @@
-//! The routes of a match's units.
+//! The routes of units: one by itself, and those of a match.
 
 use std::sync::{Arc, LazyLock};
 
@@ -6,11 +6,18 @@ use super::Service;
 use crate::answer::{Answer, Code, Odds, Problem};
 use crate::input::{Findings, Notice, Shape};
 use crate::platform::metrics::MatchEvent;
-use crate::request::{Body, Entrants, Job, Mode, Resolved, Roster, names_in, parse_as};
+use crate::request::{Body, Entrants, Job, Manner, Mode, ReadUnit, Resolved, Roster, UnitRequest, names_in, parse_as};
 use crate::rulesets::{Rules, Ruleset};
 use crate::trust::matches::{Match, Note, RoundRequest, Speaker, Units, UnitsRequest, renewed};
 
 impl Service {
+    pub async fn read_unit(&self, bytes: &[u8]) -> Answer<ReadUnit> {
+        static SHAPE: LazyLock<Shape> = LazyLock::new(|| Shape::of::<UnitRequest>(&[]));
+        let request: UnitRequest = parse_as(&SHAPE, bytes)?;
+        let ruleset = self.ruleset(&request.ruleset).await?;
+        request.read(&ruleset)
+    }
+
     pub async fn units(&self, id: &str) -> Answer<Units> {
         self.matches.units(&mut self.matches.load(id, None).await?, Vec::new()).await
     }
@@ -39,12 +46,13 @@ impl Service {
         }
         let (player, request) = (game.name_of(named.unwrap_or(speaker)).to_owned(), Arc::new(request));
         let (ruleset, rules) = self.rules_in(game).await?;
+        let manner = Manner { strict: request.strict, adds: request.adds };
         loop {
             let roster = self.settled_roster(game).await?;
             let (ruleset, rules, player, request) =
                 (Arc::clone(&ruleset), rules.clone(), player.clone(), Arc::clone(&request));
             let read = move || {
-                Entrants::read(&request.units, "/units", &player, (&ruleset, &rules), &roster, request.strict)
+                Entrants::read(&request.units, "/units", &player, (&ruleset, &rules), &roster, manner)
                     .map(|read| (read, roster))
             };
             let (Entrants { units, notices }, roster) = self.aside(read).await??;

@@ -124,3 +124,20 @@ fn bodies_that_are_not_json_or_too_large_and_routes_that_do_not_exist() {
     assert_eq!(wrong.header("allow"), "POST");
     wrong.problem(405, "method_not_allowed");
 }
+
+#[test]
+fn a_unit_is_read_by_itself_whatever_it_lacks() {
+    let server = Server::start();
+    let read = |ruleset, unit: Value| server.post("/v1/units", &json!({"ruleset": ruleset, "unit": unit}));
+    let lacking = read("conquest-2026", json!("3 stands C3, Cleeve 2")).ok();
+    let misspelt = json!({"code": "unknown_rule", "written": "Cleeve 2", "suggestion": "Cleave"});
+    crate::support::assert_holds(
+        &lacking,
+        json!({"unit": {"clash": 3, "engaged_stands": null}, "summary": "3 stands", "errors": [], "notices": [misspelt]}),
+    );
+    let contradictory = read("conquest-2026", json!({"stands": 1, "engaged_stands": 2})).ok();
+    assert_eq!(contradictory["errors"][0]["pointer"], "/unit/engaged_stands");
+    assert_eq!(read("clash-of-armor", json!({"casualty_value": 4})).ok()["unit"]["casualty_value"], 4);
+    read("old-world", json!({"models": "many"})).refused("/unit/models", "whole number");
+    read("little-wars", json!({})).refused("/ruleset", "in a roll");
+}

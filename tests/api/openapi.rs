@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Server, file, umpire, with};
+use crate::support::{Server, file, items, umpire, with};
 use crate::trust::{Game, overflowing};
 
 #[test]
@@ -93,6 +93,34 @@ fn the_docs_page_and_all_that_it_loads_come_from_the_binary() {
         assert_eq!(server.get(&format!("/docs/{}", link.trim_start_matches("./"))).status, 200, "{link}");
     }
     let setup = server.get("/docs/swagger-initializer.js").text;
-    assert!(setup.contains("../openapi.json") && setup.contains(r#""validatorUrl": "none""#));
+    assert!(setup.contains("../openapi/old-world.json") && setup.contains(r#""validatorUrl": "none""#));
     server.get("/docs/nothing.js").problem(404, "not_found");
+}
+
+#[test]
+fn the_parts_of_the_document_each_stand_alone_and_together_are_the_whole() {
+    let server = Server::start();
+    let (whole, mut paths) = (server.get("/openapi.json").ok(), json!({}));
+    let rulesets = server.get("/v1/rulesets").ok();
+    for name in items(&rulesets["rulesets"]).iter().map(|ruleset| ruleset["id"].as_str().unwrap()).chain(["common"]) {
+        let reply = server.get(&format!("/openapi/{name}.json"));
+        assert!(reply.text.len() < 600_000, "{name} has {} bytes", reply.text.len());
+        for reference in reply.text.split("\"$ref\":\"#").skip(1).map(|rest| rest.split('"').next().unwrap()) {
+            assert!(
+                reply.json.pointer(reference).is_some_and(|own| Some(own) == whole.pointer(reference)),
+                "{name}: {reference}"
+            );
+        }
+        for (path, item) in reply.ok()["paths"].as_object().unwrap() {
+            assert!(paths[path].is_null() && (name == "common" || path.contains(name)), "{name}: {path}");
+            paths[path] = item.clone();
+        }
+    }
+    assert!(paths == whole["paths"]);
+    assert!(
+        server.get("/openapi/old-wrold.json").problem(404, "not_found")["detail"]
+            .as_str()
+            .unwrap()
+            .contains("`old-world`?")
+    );
 }

@@ -16,18 +16,22 @@ fn each_notation_reads_its_dice() {
     let total = |total| json!({"total": total});
     let successes = |successes| json!({"successes": successes});
     let cases: [(&[&str], &[u8], Value); 19] = [
-        (&["2d6+1", "2D6 + 1", "1 + 2 d 6", "roll 2d6 plus 1", "２ｄ６＋１", "d6+d6+3−2"], &[3, 5], total(9)),
+        (
+            &["2d6+1", "2D6 + 1", "1 + 2 d 6", "roll 2d6 plus 1", "２ｄ６＋１", "d6+d6+3−2", "2D6”+1\""],
+            &[3, 5],
+            total(9),
+        ),
         (&["d3", "1D3"], &[3], total(3)),
         (&["d66"], &[4, 2], total(42)),
         (&["d100", "d%"], &[77], total(77)),
-        (&["d6x10-2d4", "d6×10 - 2d4"], &[3, 1, 2], total(27)),
-        (&["3d6kh2", "3d6 keep highest 2", "3d6dl", "3d6, discard the lowest"], &[2, 6, 4], total(10)),
+        (&["d6x10-2d4", "d6×10 - 2d4", "10xD6-2d4"], &[3, 1, 2], total(27)),
+        (&["3d6kh2", "3d6k2", "3d6 keep highest 2", "3d6dl", "3d6, discard the lowest"], &[2, 6, 4], total(10)),
         (&["3d6kl2", "3d6 lowest 2", "3d6 drop highest 1"], &[2, 6, 4], total(6)),
         (&["2d6kh", "2d6 pick the highest"], &[2, 5], total(5)),
-        (&["2d6r1", "2d6 re-roll 1s", "2d6 reroll ones", "2d6ro<2", "2d6 reroll 1's"], &[1, 4, 1], total(5)),
-        (&["4d6>=4", "4d6 4+", "4d6 > 3", "4d6≥4", "4d6=>4"], &[1, 4, 3, 6], successes(2)),
+        (&["2d6r1", "2d6 rr1", "2d6 re-roll 1s", "2d6 reroll ones", "2d6ro<2", "2d6 reroll 1's"], &[1, 4, 1], total(5)),
+        (&["4d6>=4", "4d6 4+", "4d6 on 4+", "4d6 > 3", "4d6≥4", "4d6=>4"], &[1, 4, 3, 6], successes(2)),
         (&["4d6<=3", "4d6<4"], &[1, 4, 3, 2], successes(3)),
-        (&["3d6=6"], &[6, 5, 6], successes(2)),
+        (&["3d6=6", "3d6 6s"], &[6, 5, 6], successes(2)),
         (&["3d6>=4 reroll failed", "3d6 4+ reroll misses", "3d6r<4>=4"], &[3, 4, 1, 6, 2], successes(2)),
         (&["3d6>=5 reroll 1s and 2s", "3d6r1r2>=5", "3d6 reroll 1, 2 5+"], &[2, 3, 1, 5, 1], successes(1)),
         (&["(2d6)<=7", "2d6 total <= 7"], &[3, 4], json!({"total": 7, "successes": 1})),
@@ -78,7 +82,10 @@ fn the_odds_are_the_known_ones() {
 fn what_is_ambiguous_or_past_a_limit_is_refused_with_its_cure() {
     let cases = [
         ("2d6<=7", "in brackets"),
-        ("2d6>=7", "No face of a d6"),
+        (
+            "2d6 7+",
+            "No face of a d6 passes this, and it tests each die. To test the total, put the dice in brackets, as in `(2d6)>=7`",
+        ),
         ("10d6+1>=4", "each die or the total"),
         ("2d6 reroll failed", "its own target"),
         ("3d6 keep 2", "keep highest 2"),

@@ -6,7 +6,7 @@ use crate::rules::support::agreement::{
     assert_every_sequence_agrees, assert_rolls_agree_with_odds, marked_inputs, small_inputs,
 };
 use crate::rules::support::checks::{chance, check_odds, check_record, number};
-use crate::rules::support::{Umpire, items};
+use crate::rules::support::{Umpire, items, with};
 
 #[test]
 fn the_example_works_and_replays_from_its_seed_and_from_its_dice() {
@@ -111,6 +111,20 @@ fn the_declared_sides_headline_and_failures_fit_the_schemas_and_the_trail() {
                 sides.iter().any(|side| side["name"] == entry["side"]),
                 "{route} does not declare the side of {entry}"
             );
+            for die in items(&entry["dice"]) {
+                assert!(die["failed"] == true || !failures.contains(&die["result"]), "{route}: {entry} is not marked");
+            }
+            let counted = || {
+                items(&entry["dice"])
+                    .iter()
+                    .filter(|die| !["rerolled", "dropped"].contains(&die["result"].as_str().unwrap()))
+            };
+            // A 6 that is rolled on or that is a mortal wound has no success of its own, and is no failure.
+            let is_undecided = counted().any(|die| die["result"] == "rolls_on" || die["result"] == "critical_hit");
+            if entry["expected"].as_f64() > Some(0.0) && !is_undecided && counted().all(|die| die["result"] != "rolled")
+            {
+                assert_eq!(counted().all(|die| die["failed"] == true), entry["successes"] == 0, "{route}: {entry}");
+            }
             let all_failed = items(&entry["dice"]).iter().all(|die| failures.contains(&die["result"]));
             assert!(!all_failed || entry["successes"].as_i64().unwrap_or(0) <= 0, "{route}: {entry} did not fail");
         }
@@ -123,5 +137,49 @@ fn what_a_game_says_of_keeping_a_unit_names_fields_that_it_has() {
         for field in [kind.states, kind.circumstances, kind.bonuses].concat() {
             assert!(kind.shape.field(field).is_some(), "{} has no {field}", kind.title);
         }
+    }
+}
+
+#[test]
+fn a_die_that_went_against_its_side_is_marked_as_failed() {
+    let regiment = json!({"stands": 3, "wounds": 4, "resolve": 6, "defence": 2, "special_rules": ["Decay (2)"]});
+    let blades = json!({"attacker": {"stands": 1, "clash": 5, "attacks": 2, "special_rules": ["Deadly Blades"]}, "defender": with(regiment.clone(), json!({"resolve": "-"}))});
+    let cases: [(&str, Value, &[u8], &[bool]); 6] = [
+        ("conquest-2025/clash", blades, &[2, 2, 6, 1], &[false, false, true, false]),
+        ("conquest-2025/decay", json!({"regiment": with(regiment, json!({"stands": 1}))}), &[6, 1], &[true, false]),
+        (
+            "old-world/morale-check",
+            json!({"test": "rally", "models": 9, "fleeing": true, "leadership": 7}),
+            &[4, 4],
+            &[true, true],
+        ),
+        ("clash-of-armor/morale-check", json!({"morale_level": 3, "broken": true}), &[10], &[true]),
+        ("old-world/dice", json!({"roll": "3d6kl2<=7"}), &[4, 6, 4], &[true, false, true]),
+        ("base-width-cavalry/dice", json!({"roll": "2d6"}), &[1, 1], &[false, false]),
+    ];
+    for (route, input, dice, failed) in cases {
+        let record = Umpire::new().roll(route, &input, dice);
+        let marks: Vec<bool> = items(&record["trail"])
+            .iter()
+            .flat_map(|entry| items(&entry["dice"]))
+            .map(|die| die["failed"] == true)
+            .collect();
+        assert_eq!(marks, failed, "{record}");
+    }
+}
+
+#[test]
+fn a_request_for_real_dice_says_how_they_are_read() {
+    let needed = |route, input| {
+        Umpire::new().ask(route, json!({"input": input, "dice": []})).problem(422, "more_dice_needed")["needed"].take()
+    };
+    let charge =
+        needed("old-world/charge-test", json!({"charger": {"movement": 8, "swiftstride": true}, "distance": 14}));
+    assert!(charge["hint"].as_str().unwrap().ends_with("the die for Swiftstride apart, and give it last."), "{charge}");
+    for test in [
+        needed("old-world/morale-check", json!({"leadership": 7, "lost_by": 1})),
+        needed("40k-10/charge-test", json!({"charger": {"models": 1}, "distance": 7})),
+    ] {
+        assert!(test["hint"] == "Give the face of each die, and not their total." && test["text"] != "", "{test}");
     }
 }

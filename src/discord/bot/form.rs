@@ -8,13 +8,13 @@ use serde_json::{Map, Value};
 
 use super::commands::{ATTACKER, DEFENDER, INPUT, RESOLUTION, RULESET};
 use super::interaction::Interaction;
-use super::named::{self, ACTIVE_RULES, Named};
+use super::named::{self, Named};
 use super::pairs::{self, RULES};
 use crate::answer::{Answer, Enrolled, Problem};
 use crate::games::{Game, Resolution, SideRole, Slot};
 use crate::input::pointer;
 use crate::input::schema::{LINE, object_in, properties};
-use crate::request::Roster;
+use crate::request::{ACTIVE_RULES, Roster};
 use crate::rulesets::Ruleset;
 
 const MOST_SCHEMAS: usize = 16;
@@ -29,6 +29,7 @@ pub struct Form {
     ruleset: Arc<Ruleset>,
     pub resolution: Arc<Resolution>,
     schema: Arc<Value>,
+    is_for_a_match: bool,
 }
 
 impl Form {
@@ -36,7 +37,11 @@ impl Form {
         let resolution = Arc::clone(ruleset.resolution(resolution)?);
         let make = || Ok::<_, Infallible>(Arc::new(resolution.standalone_schemas().0));
         let Ok(schema) = SCHEMAS.get_or_insert_with(&(ruleset.stamp.digest.clone(), resolution.name), make);
-        Ok(Self { schema, ruleset, resolution })
+        Ok(Self { schema, ruleset, resolution, is_for_a_match: false })
+    }
+
+    pub fn in_a_match(self) -> Self {
+        Self { is_for_a_match: true, ..self }
     }
 
     pub fn ruleset(&self) -> &str {
@@ -171,6 +176,14 @@ impl Form {
             options.extend(input.shift_remove(field).map(|unit| (option, write(unit))));
         }
         options.extend((!input.is_empty()).then(|| (INPUT, pairs::write(&input, &self.schema))));
+        if self.is_for_a_match {
+            options.remove(0);
+            let has_units = !self.game().units.is_empty();
+            options
+                .iter_mut()
+                .filter(|(option, _)| has_units && [ATTACKER, DEFENDER].contains(option))
+                .for_each(|(_, text)| *text = "its name".into());
+        }
         options
     }
 }

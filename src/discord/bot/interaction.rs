@@ -5,7 +5,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use crate::answer::{Answer, Code, Problem};
-use crate::input::flag;
+use crate::input::{flag, fold};
 use crate::platform::clock;
 use crate::request::{Credential, json};
 use crate::trust::matches::Member;
@@ -173,6 +173,12 @@ impl Interaction {
             )
         };
         format!("/{}{}", self.data.name, self.data.options.iter().map(line).collect::<String>())
+    }
+
+    /// Whether all that is wrong is unknown rules that it does not hold, and so an enrolled unit does.
+    pub fn is_innocent_of(&self, problem: &Problem) -> bool {
+        let typed = fold(&self.written());
+        !problem.unknown_rules.is_empty() && problem.unknown_rules.iter().all(|rule| !typed.contains(&fold(rule)))
     }
 
     /// Makes it the command that `written` gave.

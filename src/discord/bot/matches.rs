@@ -124,12 +124,14 @@ async fn enrol(service: &Arc<Service>, interaction: &Interaction, mut game: Matc
         (UnitForm::of(&service.ruleset_of(&game).await?.ruleset)?, service.matches.roster(&mut game, None).await?);
     let token = interaction.member()?.credential;
     let enrolled = async {
-        service
-            .enrol(
-                &mut game,
-                UnitsRequest { token, units: entrants(interaction, &form, &before)?, player: None, strict: false },
-            )
-            .await
+        let units = entrants(interaction, &form, &before)?;
+        let request =
+            |strict| UnitsRequest { token: token.clone(), units: units.clone(), player: None, strict, adds: true };
+        // A unit may have rules that Umpire lacks, but in an edit an unknown word is far likelier a slip.
+        match service.enrol(&mut game, request(interaction.subcommand() == EDIT)).await {
+            Err(problem) if interaction.is_innocent_of(&problem) => service.enrol(&mut game, request(false)).await,
+            enrolled => enrolled,
+        }
     };
     let (names, notices) = match enrolled.await {
         Ok(enrolled) => enrolled,

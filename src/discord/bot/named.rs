@@ -8,11 +8,11 @@ use super::interaction::{Interaction, TITLED};
 use super::pairs::{self, RULES};
 use crate::answer::{Answer, Code, Enrolled, Problem};
 use crate::games::{Resolution, SideRole};
-use crate::input::{Findings, fold, split};
-use crate::request::Roster;
+use crate::input::{Findings, children, fold, same, split};
+use crate::request::{ACTIVE_RULES, Roster};
 
-/// The field of a unit that holds the rules which act just now.
-pub const ACTIVE_RULES: &str = "active_rules";
+/// More than a name can have.
+const MOST_WORDS: usize = 64;
 
 pub struct Named<'a> {
     pub name: &'a str,
@@ -29,7 +29,13 @@ pub fn find<'a>(name: &str, roster: &'a Roster) -> Answer<(&'a str, &'a Enrolled
 
 /// The unit with the longest name that the text starts with. A name may hold commas of its own.
 pub fn one<'a>(text: &'a str, roster: &'a Roster) -> Option<Named<'a>> {
-    let ends = text.match_indices([',', '·']).map(|(end, _)| end).take(8).chain([text.len()]);
+    let ends = text.match_indices([',', '·', ' ']).map(|(end, _)| end).take(MOST_WORDS).chain([text.len()]);
+    // Without a comma, what follows must start with a figure, as in "raiders 2 engaged".
+    let ends = ends.filter(|&end| {
+        text[end..]
+            .strip_prefix(' ')
+            .is_none_or(|rest| rest.starts_with(|c: char| c.is_ascii_digit()) && !text[..end].contains(':'))
+    });
     let mut found = ends.filter_map(|end| {
         let start = fold(&text[..end]);
         let (name, unit) = roster.read.iter().find(|(name, _)| fold(name) == start)?;
@@ -69,12 +75,19 @@ impl Named<'_> {
         adds_to: &str,
     ) -> Result<Map<String, Value>, String> {
         let (mut fields, mut others) = (Map::new(), Vec::new());
-        for item in split(self.rest) {
-            // "2 stands" is how a line says it, and "stands 2" how any input does.
-            match resolution.read_line(item).filter(|_| item.starts_with(|c: char| c.is_ascii_digit())) {
-                Some(read) => fields.extend(read?.into_iter().filter(|(_, value)| *value != json!([]))),
-                None => others.push(item),
-            }
+        for item in split(self.rest.trim_end_matches('.')) {
+            let denied = item.split_once(' ').filter(|(not, _)| same(not, "not")).map(|(_, flag)| format!("{flag}=no"));
+            let item = denied.unwrap_or(item.into());
+            let Some(mut read) =
+                as_in_a_line(&item, resolution).filter(|_| !pairs::gives_a_field(&item, schema, rules))
+            else {
+                others.push(item);
+                continue;
+            };
+            others.extend(
+                read.shift_remove(ACTIVE_RULES).iter().flat_map(children).filter_map(Value::as_str).map(String::from),
+            );
+            fields.extend(read);
         }
         fields.extend(pairs::read(&others.join(", "), schema, rules)?);
         if let Some(Value::Array(added)) = fields.shift_remove(RULES) {
@@ -87,6 +100,15 @@ impl Named<'_> {
         fields.insert("unit".into(), format!("@{}", self.name).into());
         Ok(fields)
     }
+}
+
+/// What an item gives as a piece of a unit's line, such as `2 engaged`, `C4` or `with lances`, if it is more than a rule.
+fn as_in_a_line(item: &str, resolution: &Resolution) -> Option<Map<String, Value>> {
+    // A line's first words are its name, and a name alone makes it one model.
+    let is_a_count = item.starts_with(|c: char| c.is_ascii_digit());
+    let mut read = resolution.read_line(&if is_a_count { item.into() } else { format!("Unit, {item}") })?.ok()?;
+    read.retain(|field, value| *value != json!([]) && field != "name" && (is_a_count || field != "models"));
+    Some(read).filter(|read| !read.is_empty() && !read.contains_key(RULES))
 }
 
 /// Each player makes the rolls in which their own unit acts.

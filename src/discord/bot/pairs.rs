@@ -4,7 +4,7 @@
 use serde_json::{Map, Value, json};
 
 use crate::input::schema::{LINE, is_a_list, object_in, present, properties};
-use crate::input::{fold, measure, same, split};
+use crate::input::{flag, fold, measure, same, split};
 use crate::request::Body;
 use crate::words::spaced;
 
@@ -71,8 +71,8 @@ fn field_of_value<'a>(item: &'a str, schema: &'a Value) -> Option<(&'a str, &'a 
 
 /// The field that `item` gives, its schema, and the text of its value.
 fn identify<'a>(item: &'a str, schema: &'a Value, rules: &[&str]) -> (&'a str, &'a Value, &'a str) {
-    let field = field(item, schema)
-        .or_else(|| field_of_value(item, schema).filter(|_| !rules.iter().any(|rule| same(rule, item))));
+    let is_a_known_rule = || schema["properties"].get(RULES).is_some() && rules.iter().any(|rule| same(rule, item));
+    let field = field(item, schema).or_else(|| field_of_value(item, schema).filter(|_| !is_a_known_rule()));
     // Armour Piercing is a rule and not a kind of armour, and so is a name with a bracket after it.
     let is_a_rule = |(name, _, text): (&str, &Value, &str)| {
         let mut longer = rules.iter().map(|rule| fold(rule)).filter(|rule| rule.len() > fold(name).len());
@@ -86,6 +86,16 @@ fn identify<'a>(item: &'a str, schema: &'a Value, rules: &[&str]) -> (&'a str, &
             (name.trim(), &Value::Null, text)
         }),
     }
+}
+
+/// Whether the item is a field's name with a value that may be its own. `charged 6"` is not, as `charged` is a flag.
+pub fn gives_a_field(item: &str, schema: &Value, rules: &[&str]) -> bool {
+    let (name, schema, text) = identify(item, schema, rules);
+    name != RULES && !schema.is_null() && (!is_a_flag(schema) || text.is_empty() || flag(&text.into()).is_some())
+}
+
+fn is_a_flag(schema: &Value) -> bool {
+    schema["type"].to_string().contains("boolean")
 }
 
 /// Adds one item, such as `weapon skill 4` or `general leadership 9`, to the object that `schema` describes.
@@ -107,7 +117,7 @@ fn put(object: &mut Map<String, Value>, item: &str, schema: &Value, rules: &[&st
             list.push(text.into());
             return Ok(());
         }
-        (None, None) if text.is_empty() && schema["type"].to_string().contains("boolean") => true.into(),
+        (None, None) if text.is_empty() && is_a_flag(schema) => true.into(),
         (None, None) => text.into(),
     };
     if object.insert(name.into(), value).is_some() { Err(twice()) } else { Ok(()) }

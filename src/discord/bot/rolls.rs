@@ -13,7 +13,7 @@ use super::{matches, named, refusal};
 use crate::answer::{Answer, Code, Odds, Problem, Source};
 use crate::discord::messages;
 use crate::games::ANY_DICE;
-use crate::input::{fold, same};
+use crate::input::same;
 use crate::request::{Body, Mode, Resolved};
 use crate::rulesets::built_in;
 use crate::service::{Answered, Service};
@@ -41,6 +41,7 @@ pub async fn command(service: &Arc<Service>, interaction: &Interaction) -> Answe
         None => service.ruleset(interaction.choice(RULESET)).await?,
     };
     let form = Form::new(ruleset, if is_dice { ANY_DICE.name } else { interaction.choice(RESOLUTION) })?;
+    let form = if game.is_some() { form.in_a_match() } else { form };
     let mut request = Request { service, interaction, mode, form, game };
     Ok(match request.answer().await {
         Ok(reply) => reply.with_lines(remark.map(String::from)),
@@ -102,14 +103,9 @@ impl Request<'_> {
         };
         // Strict, since a public roll that left out a misspelt rule would have to be rolled again.
         let is_strict = !matches!(interaction.purpose(), Purpose::Button);
-        let is_typed = |rule: &String| fold(&interaction.written()).contains(&fold(rule));
         match self.resolve(&input, is_strict).await {
             // The player was told of an enrolled unit's unknown rules, and each of its rolls names them again.
-            Err(problem)
-                if self.game.is_some()
-                    && !problem.unknown_rules.is_empty()
-                    && !problem.unknown_rules.iter().any(is_typed) =>
-            {
+            Err(problem) if self.game.is_some() && interaction.is_innocent_of(&problem) => {
                 self.resolve(&input, false).await
             }
             answer => answer,

@@ -12,12 +12,15 @@ use super::matches::{player, unit_line};
 use super::refusal;
 use super::reply::Reply;
 use crate::answer::{Answer, Code, Problem};
+use crate::discord::messages::text::escape;
 use crate::request::{Body, Include, Ticket};
 use crate::service::Service;
 use crate::trust::matches::Match;
+use crate::words::{series, spaced};
 
 /// Each try after the first means that another player's roll came between.
 const MOST_TRIES: usize = 8;
+const LONGEST_LINE: usize = 150;
 
 /// The same for an interaction that comes twice, at any instance. A player can guess its id, but never sees its token.
 pub fn seed(service: &Service, interaction: &Interaction) -> String {
@@ -66,11 +69,19 @@ async fn show(service: &Service, game: &mut Match, entry: &Value) -> Reply {
     // The roll is logged, so it is shown even if its units cannot be read.
     let units = service.matches.roster(game, Some(&names)).await.unwrap_or_default().read;
     let (next, turn) = (list(&entry["next"]), entry["match"]["turn"].as_u64().unwrap_or(0) as u32);
-    let buttons = next.iter().enumerate().filter(|(_, next)| next["player"].is_string());
+    // Striking back is not struck back at.
+    let is_an_echo = |next: &Value| next["player"] != entry["match"]["player"] && entry["label"] == next["label"];
+    let buttons = next.iter().enumerate().filter(|(_, next)| next["player"].is_string() && !is_an_echo(next));
     let buttons = buttons.filter_map(|(place, next)| {
         Some((next["label"].as_str()?, Button::Next { game: game.terms().id.clone(), turn, place }))
     });
+    let changes = list(&entry["match"]["units"]).into_iter().filter_map(|unit| {
+        let Some(name) = unit["name"].as_str() else { return Some("*A unit of this roll is not enrolled.*".into()) };
+        let fields = unit["changed"].as_array()?.iter().filter_map(Value::as_str).map(spaced);
+        Some(format!("*This roll changed {}: {}.*", escape(name, LONGEST_LINE), escape(&series(fields), LONGEST_LINE)))
+    });
     Reply::message(&entry["discord"], false)
+        .with_lines(changes)
         .with_lines(units.iter().map(|(name, unit)| unit_line(name, unit)))
         .with_buttons(buttons)
 }
@@ -98,10 +109,11 @@ pub async fn follow(
             "This button is from an earlier round, so nothing was rolled. Use /roll.",
         ));
     }
-    let form = Form::new(service.ruleset_of(&game).await?.ruleset, resolution)?;
+    let form = Form::new(service.ruleset_of(&game).await?.ruleset, resolution)?.in_a_match();
     // A player's buttons for one resolution are choices between each other, such as to pursue or to stay.
     let once = json!([turn, owner, resolution]).to_string();
-    let body = Body { input: next["input"].clone(), ..Body::default() };
+    let body =
+        Body { input: next["input"].clone(), label: next["label"].as_str().map(String::from), ..Body::default() };
     Ok(take(service, interaction, &mut game, resolution, body, &once)
         .await
         .unwrap_or_else(|problem| refusal::reply(&problem, Some(&form))))

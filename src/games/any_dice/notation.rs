@@ -64,6 +64,7 @@ impl Roll {
             return Err(unexpected(&tokens));
         }
         let on_the_total = tokens.take(&["total", "sum"]) || is_bracketed;
+        tokens.take(&["on", "needing", "for"]);
         let needed = comparison(&mut tokens)?;
         let Some(last) = roll.terms.last_mut() else { return Err(format!("This has no dice. {EXAMPLES}")) };
         last.read_options(&mut tokens)?;
@@ -77,15 +78,23 @@ impl Roll {
     fn read_sum(&mut self, tokens: &mut Tokens) -> Result<(), String> {
         let mut sign = if tokens.take(&["-"]) { -1 } else { 1 };
         for _ in 0..MOST_TERMS {
+            // "2xD6" is twice one die.
+            let factor = if matches!(tokens.peek(1), Some("*" | "x")) { tokens.number() } else { None };
+            let factor = factor
+                .filter(|_| tokens.take(&["*", "x"]))
+                .map_or(Ok(1), |factor| within(factor, 1..=LARGEST_FACTOR, "A multiplier"))?;
             let count = tokens.number();
             let die = kind(tokens)?;
             match (die, count) {
-                (Some(die), _) => self.terms.push(Term::read(die, count.unwrap_or(1), sign, tokens)?),
-                (None, Some(number)) => self.plus += sign * within(number, 0..=LARGEST_NUMBER, "A number")?,
-                (None, None) => return Err(unexpected(tokens)),
+                (Some(die), _) => self.terms.push(Term::read(die, count.unwrap_or(1), sign * factor, tokens)?),
+                (None, Some(number)) if factor == 1 => {
+                    self.plus += sign * within(number, 0..=LARGEST_NUMBER, "A number")?
+                }
+                (None, _) => return Err(unexpected(tokens)),
             }
             // A scatter die adds nothing, so people write no sign after it.
             let runs_on = die == Some(Kind::Scatter) && tokens.peek(0).is_some_and(|next| next != ")");
+            let runs_on = runs_on || tokens.peek(0) == Some("scatter");
             if tokens.take(&["-"]) {
                 sign = -1;
             } else if tokens.take(&["+", "plus", "and", "&"]) || runs_on {
@@ -99,7 +108,12 @@ impl Roll {
 
     /// Games test each die of a pool, and they test totals. Where it could be either, the player must say which.
     fn choose_test(&self, needed: Span, on_the_total: bool) -> Result<Test, String> {
-        let cure = "To test the total, put the dice in brackets, as in `(2d6)<=7`.";
+        let test = match (*needed.start(), *needed.end()) {
+            (i32::MIN, most) => format!("<={most}"),
+            (least, i32::MAX) => format!(">={least}"),
+            (exactly, _) => format!("={exactly}"),
+        };
+        let cure = format!("To test the total, put the dice in brackets, as in `(2d6){test}`.");
         let counted: i32 = self.terms.iter().map(|term| term.count).sum();
         match self.terms[..] {
             _ if on_the_total => Ok(Test::Total(needed)),
@@ -139,7 +153,7 @@ impl Term {
         };
         let mut term = Self { die, count, factor: sign, keep: None, rerolls: Vec::new(), rerolls_failures: false };
         term.read_options(tokens)?;
-        if tokens.take(&["*", "x"]) {
+        if sign.abs() == 1 && tokens.take(&["*", "x"]) {
             let factor = tokens.number().ok_or_else(|| unexpected(tokens))?;
             term.factor *= within(factor, 1..=LARGEST_FACTOR, "A multiplier")?;
         }
@@ -150,7 +164,7 @@ impl Term {
     fn read_options(&mut self, tokens: &mut Tokens) -> Result<(), String> {
         let Kind::Sided(sides) = self.die else { return Ok(()) };
         loop {
-            if tokens.take(&["reroll", "rerolling", "ro", "r"]) {
+            if tokens.take(&["reroll", "rerolling", "rr", "ro", "r"]) {
                 self.read_rerolls(sides, tokens)?;
             } else if let Some((keeps, highest)) = keeping(tokens)? {
                 let named = tokens.number().unwrap_or(1);
@@ -206,8 +220,13 @@ fn kind(tokens: &mut Tokens) -> Result<Option<Kind>, String> {
 
 /// Whether the dice that are named next are kept, and whether they are the highest.
 fn keeping(tokens: &mut Tokens) -> Result<Option<(bool, bool)>, String> {
-    for (short, meaning) in [("kh", (true, true)), ("kl", (true, false)), ("dh", (false, true)), ("dl", (false, false))]
-    {
+    for (short, meaning) in [
+        ("k", (true, true)),
+        ("kh", (true, true)),
+        ("kl", (true, false)),
+        ("dh", (false, true)),
+        ("dl", (false, false)),
+    ] {
         if tokens.take(&[short]) {
             return Ok(Some(meaning));
         }
@@ -233,6 +252,12 @@ fn is_a_target(tokens: &Tokens) -> bool {
 }
 
 fn comparison(tokens: &mut Tokens) -> Result<Option<Span>, String> {
+    if tokens.peek(1) == Some("s")
+        && let Some(face) = tokens.number()
+    {
+        tokens.take(&["s"]);
+        return Ok(Some(face..=face));
+    }
     let sign = if is_a_target(tokens) {
         Some("+")
     } else {

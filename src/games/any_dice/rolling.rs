@@ -84,6 +84,9 @@ impl Roll {
     fn finish(&self, rolled: Rolled, dice: &mut Dice) -> Step<Rolled> {
         let Some(sum) = rolled.total.or((self.plus != 0).then_some(0)) else { return Ok(rolled) };
         let total = sum + self.plus;
+        if matches!(&self.test, Some(Test::Total(needed)) if !needed.contains(&total)) && self.terms.len() == 1 {
+            dice.fail_together();
+        }
         if self.plus != 0 {
             let sign = if self.plus < 0 { "less" } else { "plus" };
             dice.tell(|| Entry::new("total", SIDE, format!("{sum} {sign} {} makes {total}", self.plus.abs())))?;
@@ -156,7 +159,9 @@ impl Term {
                 let die =
                     d(
                         6,
-                        |face| if face < 6 { worth("rolled", 2 * face) } else { Reading::new("misfire", 0).with(None) },
+                        |face| {
+                            if face < 6 { worth("rolled", 2 * face) } else { Reading::failure("misfire").with(None) }
+                        },
                     );
                 let text =
                     || format!("{}, on which 1 to 5 count double and a 6 is a misfire", capital(&self.notation()));

@@ -4,9 +4,10 @@ use crate::input::plain;
 
 /// Each spelling, with the sign that it stands for. A longer one comes before any that it starts with.
 #[rustfmt::skip]
-const SIGNS: [(&str, &str); 14] = [
+const SIGNS: [(&str, &str); 15] = [
     (">=", ">="), ("=>", ">="), ("≥", ">="), ("<=", "<="), ("=<", "<="), ("≤", "<="), ("==", "="),
     ("−", "-"), ("–", "-"), ("×", "*"), ("re-roll", "reroll"), ("re roll", "reroll"), ("d%", "d100"), ("'s", "s"),
+    ("xd", "x d"),
 ];
 
 pub struct Tokens {
@@ -23,7 +24,8 @@ impl Tokens {
                 || (a.is_alphabetic() && b.is_alphabetic())
                 || (matches!(a, '<' | '>') && *b == '=')
         };
-        let tokens = letters.chunk_by(joins).filter(|token| !token[0].is_whitespace() && token[0] != ',');
+        // A comma or an inch mark changes nothing.
+        let tokens = letters.chunk_by(joins).filter(|token| !token[0].is_whitespace() && !",\"”′".contains(token[0]));
         Self { left: tokens.rev().map(|token| token.iter().collect()).collect() }
     }
 

@@ -11,7 +11,7 @@ pub fn after(resolution: &str, input: &Value, outcome: &Value) -> Vec<Next> {
     }
     let onward = |label, resolution| Next::onward(label, resolution).keeping("facing", input);
     let mut next = match resolution {
-        "impact" | "overrun" => vec![onward("Clash", "clash"), Next::back("Strike back", "clash")],
+        "impact" | "overrun" => vec![onward("Clash", "clash")],
         "clash" | "trample" => vec![Next::back("Strike back", "clash"), onward("Next round", "clash").in_a_new_round()],
         "engagement" => vec![onward("Next round", "engagement").keeping("strike_back", input).in_a_new_round()],
         _ => return Vec::new(),

@@ -51,6 +51,10 @@ impl Grammar {
     }
 
     pub fn read(&self, line: &str) -> Result<Object, String> {
+        self.lexicon.titled(line, |line| self.read_parts(line))
+    }
+
+    fn read_parts(&self, line: &str) -> Result<Object, String> {
         let (mut unit, mut groups) = (Object::new(), vec![Group::default()]);
         let line = line
             .replace("N/A", "-")

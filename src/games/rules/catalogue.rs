@@ -3,8 +3,19 @@
 use serde_json::{Map, Value, json};
 
 use super::book::Rulebook;
-use super::row::{Row, RowKind, Status};
+use super::row::{Row, RowKind, Status, Takes};
 use super::vocabulary::{Form, Term};
+
+/// An X that a book might print.
+fn usual(takes: Takes) -> &'static str {
+    match takes {
+        Takes::Save => "5+",
+        Takes::Inches => "8",
+        Takes::Penalty => "-1",
+        Takes::Die | Takes::Dice => "D3",
+        _ => "1",
+    }
+}
 
 impl Rulebook {
     /// A line for each row. Its `status` is that of this edition.
@@ -19,6 +30,9 @@ impl Rulebook {
         let mut line = json!({"name": row.name, "status": row.status()});
         if row.is_applied() {
             line["takes_number"] = row.takes.has_x().into();
+            if let Some(x) = row.takes.has_x().then(|| usual(row.takes)) {
+                line["example"] = format!("{} ({x})", row.name).into();
+            }
         }
         if row.kind != RowKind::Rule {
             line["kind"] = json!(row.kind);

@@ -176,6 +176,9 @@ impl Roll {
         let die = die.reroll(|face| throw.face(face).0.then_some(Reroll::Each(self.label)));
         let tally = dice.pool(&die, throw.dice, start, || self.entry(&throw, step, side)).map_err(StepError::Stop)?;
         dice.conclude(|_| self.words(&throw, &tally, live));
+        if !throw.each && throw.dice > 1 && needs.sum && throw.passes(tally.sum) == Some(false) {
+            dice.fail_together();
+        }
         wanted.iter().for_each(|&(result, slot)| eval.slots.set(slot, throw.result(result, &tally)));
         Ok(())
     }

@@ -16,7 +16,7 @@ use crate::answer::{Answer, Code, Problem};
 use crate::engine::draw_seed;
 use crate::input::{Findings, Notice, NoticeCode, pointer};
 use crate::platform::clock;
-use crate::request::{Credential, Entrants, Roster};
+use crate::request::{Credential, Entrants, Manner, Roster};
 use crate::rulesets::{Rules, Ruleset};
 use crate::trust::receipts::digest;
 use crate::words::quote;
@@ -180,7 +180,8 @@ impl Draft {
         let at = pointer("/units", player);
         let player = Speaker::Player(self.game.seat_of(player, &at)?);
         let roster = Roster { listed: self.game.state.units.clone(), read: Vec::new() };
-        let Entrants { units, notices } = Entrants::read(units, &at, self.game.name_of(player), rules, &roster, false)?;
+        let Entrants { units, notices } =
+            Entrants::read(units, &at, self.game.name_of(player), rules, &roster, Manner::default())?;
         self.notices.extend(notices);
         self.fields.extend(self.game.enrol(player, units, &roster)?);
         Ok(())

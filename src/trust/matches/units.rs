@@ -34,6 +34,9 @@ pub struct UnitsRequest {
     /// Whether an unknown special rule is an error, not a notice.
     #[serde(default)]
     pub strict: bool,
+    /// Whether a list's unit is always a new one.
+    #[serde(skip)]
+    pub adds: bool,
 }
 
 #[derive(Deserialize, ToSchema)]

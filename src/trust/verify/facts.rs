@@ -1,6 +1,6 @@
 //! Compares what a record says with what its replay gives.
 
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 use crate::input::{describe, pointer};
 use crate::trust::receipts::Objection;
@@ -40,7 +40,11 @@ impl Comparison {
         }
     }
 
-    pub fn trails(&mut self, claimed: Vec<Value>, replayed: Vec<Value>) {
+    pub fn trails(&mut self, mut claimed: Vec<Value>, mut replayed: Vec<Value>) {
+        // A record from before dice were marked as failed has the same digest, and no such mark.
+        if dice_of(&mut claimed).all(|die| !die.contains_key("failed")) {
+            dice_of(&mut replayed).for_each(|die| drop(die.shift_remove("failed")));
+        }
         let (claimed, replayed) = (self.facts(claimed), self.facts(replayed));
         if claimed.len() != replayed.len() {
             return self.mismatch(
@@ -73,6 +77,14 @@ impl Comparison {
             self.mismatches.push(Objection::mismatch(at, detail));
         }
     }
+}
+
+fn dice_of(trail: &mut [Value]) -> impl Iterator<Item = &mut Map<String, Value>> {
+    trail
+        .iter_mut()
+        .filter_map(|entry| entry.get_mut("dice")?.as_array_mut())
+        .flatten()
+        .filter_map(Value::as_object_mut)
 }
 
 fn is_only_words(entry: &Value) -> bool {

@@ -167,12 +167,13 @@ fn three_rounds_of_conquest() {
             channel.say("Ana", "/roll resolution:volley attacker:raiders defender:iron spears input:distance 12");
             let charge = channel.say("Ana", "/roll resolution:charge-test attacker:raiders input:distance 8");
             assert!(check_message(&charge).contains("**Raiders**: 9 stands, charged"), "{charge}");
-            channel.say("Ana", "/roll resolution:impact attacker:raiders defender:iron spears");
+            channel.say("Ana", "/roll resolution:impact attacker:raiders defender:iron spears input:flank");
         }
         let clash = channel.say("Ana", "/roll resolution:clash attacker:raiders, 2 engaged defender:iron spears");
         assert!(check_message(&clash).starts_with("Raiders against Iron Spears: **"), "{clash}");
         let back = channel.presses("Ben", &clash, "Strike back");
         assert!(check_message(&back).contains("\n**Iron Spears:** "), "{back}");
+        assert!(buttons(&back).iter().all(|button| button["label"] != "Strike back"), "{back}");
         assert!(
             check_message(&channel.say("Ben", "/match round")).starts_with(&format!("**Round {} has begun", round + 1))
         );
@@ -249,7 +250,7 @@ fn a_button_is_its_players_and_rolls_once() {
     channel.presses("Ana", &refusal, "Roll without it");
     channel.refuses(&channel.press("Ana", &refusal, "Roll without it"), "rolled as turn 3");
     channel.say("Ana", "/match round");
-    channel.refuses(&channel.press("Ana", rolled[0], "Strike back"), "an earlier round");
+    channel.refuses(&channel.press("Ben", &clash, "Strike back"), "an earlier round");
     assert_eq!(channel.get(&id, "")["next_turn"], 4);
 }
 
@@ -342,4 +343,27 @@ fn the_commands_keep_to_discords_limits() {
         options.iter().for_each(check);
     }
     items(&serde_json::from_str(&run(&["discord-commands"], "").ok()).unwrap()).iter().for_each(check);
+}
+
+#[test]
+fn what_follows_a_name_is_read_as_in_a_line_and_a_change_is_told() {
+    let channel = Channel::new(None);
+    let spearmen = "20 Spearmen, 5 wide, M4 WS3 BS3 S1 T9 W1 I3 A1 Ld7, Unbreakable, halberds";
+    let id = channel.open("old-world", [&[spearmen, spearmen], &[&format!("1st Guard: {spearmen}")]]);
+    let roll = |attacker: &str| {
+        let message = channel.say("Ana", &format!("/roll resolution:clash defender:1st guard attacker:{attacker}"));
+        (
+            check_message(&message),
+            items(&channel.get(&id, "/rolls")["rolls"]).last().unwrap()["input"]["attacker"].clone(),
+        )
+    };
+    assert_holds(&roll("spearmen, charged 6”.").1, json!({"charged": true, "charge_distance": 6, "models": 20}));
+    assert_holds(&roll("spearmen 2 4 wide").1, json!({"width": 4}));
+    assert_holds(&roll("spearmen, with hand weapon").1, json!({"weapon": "hand_weapon"}));
+    let (text, unit) = roll("spearmen, WS9, not in combat");
+    assert!(text.contains("*This roll changed Spearmen: weapon skill.*") && unit["in_combat"] != true, "{text}");
+    channel.refuses(&channel.typed("Ana", "/match edit name:spearmen change:Horrde"), "Did you mean 'Horde'?");
+    let slip =
+        channel.refuses(&channel.typed("Ana", "/roll resolution:clash attacker:spearmn input:flank"), "Did you mean");
+    assert!(check_message(&slip).contains("\n/roll resolution:clash attacker:its name defender:its name"), "{slip}");
 }

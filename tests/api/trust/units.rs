@@ -134,6 +134,36 @@ fn what_a_turn_gives_a_unit_is_kept_or_passes_or_is_for_review(store: &Store) {
     );
 }
 
+#[test]
+fn a_rule_that_a_unit_lacks_and_a_state_given_to_anothers_unit_are_for_review() {
+    let server = Server::start();
+    let line =
+        |name: &str| format!("{name}: 40 Spearmen, 5 wide, M4 WS3 BS3 S1 T9 W1 I3 A1 Ld7, Unbreakable, Stupidity");
+    let game = Game::with(
+        &server,
+        json!({"ruleset": "old-world", "units": {"North": [line("Red")], "South": [line("Blue")]}}),
+    );
+    assert_eq!(game.units(&server)["Red"]["summary"], "40 models");
+    let changed = |attacker, defender| {
+        let mut record = play(
+            &server,
+            &game,
+            "clash",
+            clash(with(json!({"unit": "@red"}), attacker), with(json!({"unit": "@blue"}), defender)),
+        )
+        .ok();
+        [0, 1].map(|side| record["match"]["units"][side]["changed"].take())
+    };
+    assert_eq!(
+        changed(json!({"width": 6, "active_rules": ["Stupidity"]}), json!({"high_ground": true})),
+        [Value::Null, Value::Null]
+    );
+    assert_eq!(
+        changed(json!({"active_rules": ["Killing Blow"]}), json!({"width": 1})),
+        [json!(["active_rules"]), json!(["width"])]
+    );
+}
+
 fn only_its_player_or_the_referee_edits_a_unit(store: &Store) {
     let server = store.serve(&[]);
     let game = open(&server, json!({"referee": true}));

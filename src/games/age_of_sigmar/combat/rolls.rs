@@ -134,7 +134,7 @@ impl Strike {
                 (_, 0) => "hit",
                 _ => "critical_hit",
             };
-            Reading::new(word, scored.hits).with(scored)
+            Reading { failed: scored.hits + scored.mortal == 0, ..Reading::new(word, scored.hits) }.with(scored)
         };
         let describe = || {
             let mut entry = self.hit.entry("to_hit", self.sides[0], count(attacks, "attack") + ", hitting on", single);

@@ -103,7 +103,7 @@ impl Prayer {
             d(
                 6,
                 |face| {
-                    if face == 1 { Reading::new("fail", 0) } else { Reading::new("rolled", (face + modifier).max(1)) }
+                    if face == 1 { Reading::failure("fail") } else { Reading::new("rolled", (face + modifier).max(1)) }
                 },
             );
         let describe = || Entry::new("chanting", SIDE, format!("A chanting roll on a D6{}", terms_of(&self.modifiers)));

@@ -161,7 +161,7 @@ impl Attack {
     fn roll(&self, dice: &mut Dice) -> Step<AssaultResult> {
         let die = d(10, |face| {
             let result = self.column.results[face as usize - 1];
-            Reading::new(result.into(), (Fate::of(result)[1] != Fate::default()).into()).with(result)
+            Reading::judged(result.into(), Fate::of(result)[1] != Fate::default()).with(result)
         });
         let result = dice.one(&die, || Entry::new("close_assault", "attacker", &self.description))?.value;
         dice.conclude_die(|_| {

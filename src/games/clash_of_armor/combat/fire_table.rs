@@ -44,7 +44,8 @@ impl Firepower {
         }
         let read = |face: i32| {
             let effect = self.effects[face as usize - 1];
-            Reading::new(if hits(effect) > 0 { "hit" } else { "no_hit" }, hits(effect)).with((face, effect))
+            if hits(effect) > 0 { Reading::new("hit", hits(effect)) } else { Reading::failure("no_hit") }
+                .with((face, effect))
         };
         let (face, effect) = dice.one(&d(10, read), || Entry::new("fire", side, describe()))?.value;
         dice.conclude_die(|_| {

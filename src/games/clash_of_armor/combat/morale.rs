@@ -53,7 +53,7 @@ impl Morale {
                 _ if face >= self.routs_from => MoraleResult::Routed,
                 _ => MoraleResult::Broken,
             };
-            Reading::new(result.into(), (result == MoraleResult::Holds).into()).with(result)
+            Reading::judged(result.into(), result == MoraleResult::Holds).with(result)
         });
         let subject = || format!("{} routs on {} or more, and holds on", who(), self.routs_from);
         let roll = dice.one(&die, || Entry::against("morale", SIDE, subject(), &self.target))?;

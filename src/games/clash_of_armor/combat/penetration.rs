@@ -88,8 +88,7 @@ impl<'e> Penetration<'e> {
             Armour::One(name, armour) => (name, armour),
             Armour::Quarter { front, side, chart } => {
                 let plate = |face| if face <= chart.front_up_to { ("front", front) } else { ("side", side) };
-                let die =
-                    d(10, |face| Reading::new(plate(face).0, (self.value >= plate(face).1).into()).with(plate(face)));
+                let die = d(10, |face| Reading::judged(plate(face).0, self.value >= plate(face).1).with(plate(face)));
                 let text = || format!("A quarter hit meets the front on {} or less, else the side", chart.front_up_to);
                 let (name, armour) = dice.one(&die, || Entry::new("quarter", firer, text()))?.value;
                 dice.conclude_die(|scored| {

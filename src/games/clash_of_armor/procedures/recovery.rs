@@ -94,7 +94,7 @@ impl Recovery {
                 _ if face >= permanent_from => RecoveryResult::HitPermanent,
                 _ => RecoveryResult::NoChange,
             };
-            Reading::new(result.into(), (result == RecoveryResult::HitRemoved).into()).with(result)
+            Reading::judged(result.into(), result == RecoveryResult::HitRemoved).with(result)
         });
         let subject = || format!("A failure of {permanent_from} or more makes a hit permanent. One is removed on");
         let result = dice.one(&die, || Entry::against("recovery", SIDE, subject(), &self.target))?.value;

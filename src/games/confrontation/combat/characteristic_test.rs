@@ -94,7 +94,7 @@ impl Test<'_> {
 
     fn read(&self, total: i32, face: i32, six_goes_on: bool) -> Reading {
         match (face, self.goal) {
-            (1, _) => Reading::new("fails", 0),
+            (1, _) => Reading::failure("fails"),
             (_, Goal::Highest { .. }) => Reading::new(if face == 6 && six_goes_on { "rolls_on" } else { "scores" }, 1),
             (6, _) if six_goes_on => Reading::new("rolls_on", 0),
             _ => Reading::test(self.passes(Some(total + face)), "passes", "short"),

@@ -234,7 +234,7 @@ impl<'d> Pool<'d> {
             let counters = face == 1 && counters && count_hits_back;
             match deadly {
                 Some((_, all)) if face == 6 || (*all && !saved) => {
-                    Reading::new("two_wounds", 0).with(Save { wounds: 2, counters })
+                    Reading::failure("two_wounds").with(Save { wounds: 2, counters })
                 }
                 _ => reading.with(Save { wounds: (!saved).into(), counters }),
             }

@@ -193,7 +193,7 @@ impl ToHit {
     fn read(&self, face: i32, count_hits_back: bool, counts_dice: bool) -> Reading<Hits> {
         if !self.target.passes(face) {
             let hits_back = (face == 6 && self.countered && count_hits_back).into();
-            return Reading::new("miss", 0).with(Hits { hits_back, ..Hits::default() });
+            return Reading::failure("miss").with(Hits { hits_back, ..Hits::default() });
         }
         let (double, flawless) =
             (face == 1 && self.double.is_some(), face <= self.flawless_on && self.flawless.is_some());

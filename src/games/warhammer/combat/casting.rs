@@ -78,7 +78,7 @@ impl Wizard {
         roll.third = self.changes.rule(Stat::MiscastsBadly).map(|rule| (Third::DropsHighest, rule.into()));
         let read = |Rolled { total, .. }| {
             let row = self.table.iter().position(|(row, _)| total <= row.up_to).unwrap_or(0);
-            Reading::new(self.table[row].0.result.into(), 0).with(row)
+            Reading::failure(self.table[row].0.result.into()).with(row)
         };
         let place = roll.throw(dice, read, |_| None, || Entry::new("miscast", self.unit.side, "The Miscast table"))?;
         let MiscastRow { result, blast, .. } = self.table[place].0;

@@ -2,7 +2,7 @@
 
 use std::marker::PhantomData;
 
-use crate::engine::{Dice, Die, Entry, Reading, Reroll, State, Step, Tally, Throw, d};
+use crate::engine::{Dice, Die, EACH_FACE, Entry, Reading, Reroll, State, Step, Tally, Throw, d};
 use crate::games::Amount;
 use crate::games::rules::Changes;
 use crate::games::warhammer::edition::{Keep, Third};
@@ -75,7 +75,7 @@ impl TwoDice {
         let throw = TwoDiceThrow { roll: self, bonus, read, again, rule: PhantomData };
         let entry = || {
             let entry = describe();
-            Entry { text: format!("{} on {}", entry.text, self.name()), ..entry }
+            Entry { text: format!("{} on {}", entry.text, self.name()), hint: self.hint(), ..entry }
         };
         let Some((rule, each)) = &self.ones else { return Ok(dice.throw(&throw, entry)?.value) };
 
@@ -85,8 +85,11 @@ impl TwoDice {
         let Faces(faces) = dice.pool(&die, throw.count() as i32, Faces::default(), entry)?;
         dice.conclude(|_| throw.words(&faces));
         let first = throw.read(&faces);
+        if first.failed {
+            dice.fail_together();
+        }
         let Some(because) = throw.again(&first) else { return Ok(first.value) };
-        let once_more = || Entry { text: format!("Re-rolled ({because})"), ..describe() };
+        let once_more = || Entry { text: format!("Re-rolled ({because})"), hint: self.hint(), ..describe() };
         Ok(dice
             .throw(
                 &TwoDiceThrow { roll: self, bonus, read: &throw.read, again: |_: &V| None, rule: PhantomData },
@@ -103,6 +106,16 @@ impl TwoDice {
     /// The dice that are rolled before any third.
     fn first_dice(&self) -> usize {
         if self.single.is_some() { 1 } else { 2 }
+    }
+
+    fn hint(&self) -> Option<String> {
+        match &self.third {
+            Some((Third::IsAdded, rule)) => {
+                Some(format!("{EACH_FACE} Roll the die for {rule} apart, and give it last."))
+            }
+            None if self.single.is_some() => None,
+            _ => Some(EACH_FACE.into()),
+        }
     }
 
     fn name(&self) -> String {

@@ -14,7 +14,7 @@ use crate::input::{Line, is_blank, measure, split};
 use crate::words::{list, spaced};
 
 pub const LINE: Line = Line {
-    read,
+    read: |line| LEXICON.titled(line, read),
     write,
     is_meant: |text| LEXICON.is_meant(text),
     example: "20 Spearmen, 5 wide, M4 WS3 BS3 S3 T3 W1 I3 A1 Ld7, spears, light armour",

@@ -53,7 +53,7 @@ enum FightRefusal {
     AttackerDestroyed,
     #[strum(to_string = "the defender is destroyed")]
     DefenderDestroyed,
-    #[strum(to_string = "the attacker has no weapon that it can use")]
+    #[strum(to_string = "the attacker has no weapon that it can use, at this range or in its state, such as `engaged`")]
     NoWeapon,
     #[strum(to_string = "the attacker lists no weapon with a range or a BS")]
     NoRangedWeapon,

@@ -183,7 +183,7 @@ impl Rolls<'_> {
             &[(Total::Hits, 1 + sustained.plus), (Total::CriticalHits, 1), (Total::Wounds, lethal)],
         );
         let read = |face| match face {
-            face if !test.passes(face) => Reading::new("miss", 0).with(Counts::default()),
+            face if !test.passes(face) => Reading::failure("miss").with(Counts::default()),
             face if test.is_critical(face) => Reading::new("critical_hit", 1 + sustained.plus).with(critical),
             _ => Reading::new("hit", 1).with(hits(1)),
         };
@@ -222,7 +222,7 @@ impl Rolls<'_> {
             self.adding(&[(Stage::Saves, place, 1)], &[(Total::Wounds, 1), (Total::CriticalWounds, critical)])
         };
         let read = |face| match face {
-            face if !test.passes(face) => Reading::new("fail", 0).with(Counts::default()),
+            face if !test.passes(face) => Reading::failure("fail").with(Counts::default()),
             face if test.is_critical(face) => {
                 Reading::new("critical_wound", 1).with(wound(if devastating { DEVASTATING } else { TO_SAVE }, 1))
             }
@@ -272,7 +272,7 @@ impl Rolls<'_> {
                 Some(_) if needs().all(|need| face < need) => "unsaved",
                 Some(_) => "saves_some",
             };
-            Reading::new(word, test.passes(face).into()).with(failing.unwrap_or_default())
+            Reading::judged(word, test.passes(face)).with(failing.unwrap_or_default())
         };
         let describe = |counts: &Counts| {
             let mut entry = test.entry("save", target.side, count(counts.at(TO_SAVE), "wound") + ", saved on", single);

@@ -132,7 +132,7 @@ impl BreakTest {
                 Some(natural) if natural.passes(total) => FallsBack,
                 _ => Breaks,
             };
-            Reading::new(result.into(), (result != Breaks).into()).with(result)
+            Reading::judged(result.into(), result != Breaks).with(result)
         };
         let reroll = test.reroll_on(defeat.footing);
         if reroll.is_some() && profile.break_reroll.is_none() {

@@ -66,7 +66,7 @@ impl Artillery {
                 2..=4 => Misfire::Malfunction,
                 _ => Misfire::Fizzles,
             };
-            Reading::new(misfire.into(), 0).with(misfire)
+            Reading::failure(misfire.into()).with(misfire)
         });
         let mut misfire = Misfire::Malfunction;
         if !self.has_no_table {

@@ -210,6 +210,6 @@ impl Countdown for OneByOne<'_> {
 fn regeneration_die(target: &Target) -> impl Die<Value = Loss> {
     d(6, |face| match target.passes(face) {
         true => Reading::new("regained", 1).with(Loss::new(0, 1)),
-        false => Reading::new("lost", 0).with(Loss::new(1, 0)),
+        false => Reading::failure("lost").with(Loss::new(1, 0)),
     })
 }

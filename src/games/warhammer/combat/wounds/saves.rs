@@ -121,7 +121,7 @@ impl Save {
         }
         let die = d(6, |face| match target.passes(face) {
             true => Reading::new("saved", 1).with(HitsOrWounds::NONE),
-            false => Reading::new("unsaved", 0).with(self.leaves),
+            false => Reading::failure("unsaved").with(self.leaves),
         })
         .reroll(|face| self.rerolls.of(face, target.passes(face)));
         let subject = |wounds: &HitsOrWounds| format!("{}, saving on", count(self.part(wounds).0, self.noun));

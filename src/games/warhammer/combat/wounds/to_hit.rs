@@ -45,7 +45,7 @@ impl ToHit {
         let read = |face| match face {
             6 if self.poisoned => Reading::new("poisoned_hit", 1).with(HitsOrWounds::sixes(1)),
             _ if self.target.passes(face) => Reading::new("hit", 1).with(HitsOrWounds::plain(1)),
-            _ => Reading::new("miss", 0).with(HitsOrWounds::NONE),
+            _ => Reading::failure("miss").with(HitsOrWounds::NONE),
         };
         let die = d(6, read).reroll(|face| self.rerolls.of(face, self.target.passes(face)));
         let hits = dice.pool(&die, number, HitsOrWounds::NONE, || {

@@ -98,7 +98,7 @@ impl ToWound {
             (6, SixToWound::CleavingBlow) => Reading::new("cleaving_blow", 1).with(HitsOrWounds::sixes(1)),
             (6, SixToWound::ArmourBane) => Reading::new("armour_bane", 1).with(HitsOrWounds::sixes(1)),
             _ if target.passes(face) => Reading::new("wound", 1).with(HitsOrWounds::plain(1)),
-            _ => Reading::new("fail", 0).with(HitsOrWounds::NONE),
+            _ => Reading::failure("fail").with(HitsOrWounds::NONE),
         })
         .reroll(|face| self.rerolls.of(face, target.passes(face)))
     }
