@@ -13,7 +13,7 @@ groups:
         for: 2m
         labels: {severity: critical}
         annotations:
-          summary: "{{ $labels.instance }} cannot reach Redis, so matches get 503. Check Redis and its password."
+          summary: "{{ $labels.instance }} cannot write to Redis, so matches get 503. Its log says why."
 
       # Probes and scrapes are left out, since they would hide the failures of a quiet service.
       - alert: UmpireErrors
@@ -39,13 +39,13 @@ groups:
         annotations:
           summary: "{{ $labels.instance }} keeps restarting. See whether it runs out of memory."
 
-      # A full Redis still counts as up. The window is long because matches are opened seldom.
+      # A Redis that is nearly full still counts as up. The window is long because matches are opened seldom.
       - alert: UmpireMatchesRefused
         expr: sum(increase(umpire_http_requests_total{job="umpire", route="/v1/matches", status="503"}[30m])) > 2
         for: 5m
         labels: {severity: warning}
         annotations:
-          summary: New matches are refused. Redis may be at its maxmemory, or the matches at UMPIRE_MAX_MATCHES.
+          summary: New matches are refused. Redis may be near its maxmemory, or the matches at UMPIRE_MAX_MATCHES.
 
       - alert: UmpireSlowRolls
         expr: |

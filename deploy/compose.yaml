@@ -54,7 +54,8 @@ services:
 
   prometheus:
     <<: *confined
-    image: prom/prometheus:v3.5.0
+    # A long-term release, supported until July 2027.
+    image: prom/prometheus:v3.13.2
     command:
       - --config.file=/etc/prometheus/prometheus.yml
       - --storage.tsdb.path=/prometheus

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use serde_json::{Value, json};
 
 use super::play::answer;
-use super::terminal::print;
+use super::terminal::{block, print};
 use crate::answer::{Code, Problem};
 use crate::games::{Example, Resolution};
 use crate::input::{Fault, pointer, suggest};
@@ -24,7 +24,7 @@ pub fn run(paths: &[PathBuf]) -> io::Result<()> {
         };
         for report in reports {
             faulty += i32::from(report.is_err());
-            print(report.unwrap_or_else(|mistakes| mistakes.join("\n")) + "\n")?;
+            print(block(&report.map_or_else(|mistakes| mistakes, |line| vec![line])) + "\n")?;
         }
     }
     if faulty == 0 { Ok(()) } else { Err(io::Error::other(format!("{} to correct", count(faulty, "file")))) }

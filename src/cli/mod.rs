@@ -4,6 +4,7 @@ mod army;
 mod check;
 mod health;
 mod keys;
+mod matches;
 mod matchups;
 mod play;
 mod serve;
@@ -50,6 +51,8 @@ enum Command {
     },
     /// Check a match's exported log, records or receipts, with no server
     Verify(verify::Verify),
+    /// List the matches in UMPIRE_REDIS_URL, or remove some
+    Matches(matches::Matches),
     /// Make a key for UMPIRE_SIGNING_KEY_FILE
     Keygen(keys::Keygen),
     /// Print the public halves of keys, for UMPIRE_VERIFY_KEYS_FILE or `umpire verify`
@@ -78,6 +81,7 @@ pub fn run() -> ExitCode {
         Some(Command::Matchups(matchups)) => matchups.run(),
         Some(Command::Check { paths }) => check::run(&paths),
         Some(Command::Verify(verify)) => verify.run(),
+        Some(Command::Matches(matches)) => matches.run(flags),
         Some(Command::Keygen(keygen)) => keygen.run(),
         Some(Command::Jwks { files }) => keys::print_public(&files),
         Some(Command::DiscordCommands) => print(format!("{:#}\n", bot::commands())),

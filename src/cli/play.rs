@@ -126,8 +126,8 @@ pub fn load(name: &str) -> Result<Ruleset, String> {
         return built_in::ruleset(&name.to_lowercase())
             .ok_or_else(|| format!("There is no built-in ruleset {}. {}", quote(name), cure()));
     }
-    let file = File::at(Path::new(name)).map_err(|detail| format!("{name}: {detail}"))?;
-    file.load().map_err(|mistakes| mistakes.join("\n"))
+    let file = File::at(Path::new(name)).map_err(|detail| terminal::one_line(&format!("{name}: {detail}")))?;
+    file.load().map_err(|mistakes| terminal::block(&mistakes))
 }
 
 impl Request {

@@ -27,6 +27,11 @@ pub fn one_line(text: &str) -> String {
     text.chars().map(|c| if steers(c) { format!("\\u{:04x}", u32::from(c)) } else { c.into() }).collect()
 }
 
+/// Each on a line of its own, and on no more than one.
+pub fn block(lines: &[String]) -> String {
+    lines.iter().map(|line| one_line(line)).collect::<Vec<_>>().join("\n")
+}
+
 pub fn print(text: String) -> io::Result<()> {
     io::stdout().write_all(escape_controls(&text).as_bytes())
 }

@@ -2,9 +2,10 @@
 
 use serde_json::{Value, json};
 
+use super::terminal::{block, one_line};
 use crate::answer::{Estimate, Odds, Problem, Record};
 use crate::engine::{Distribution, Entry};
-use crate::input::{Fault, Notice};
+use crate::input::Notice;
 
 const BAR: f64 = 40.0;
 /// The tails of a long distribution would fill the screen with rows that show as 0.
@@ -18,7 +19,7 @@ pub fn record(record: &Record) -> String {
     let outcome = &record.outcome.0;
     let width = outcome.keys().map(String::len).max().unwrap_or(0);
     lines.extend(outcome.iter().map(|(field, value)| format!("{field:width$}  {}", plain(value))));
-    lines.extend(record.seed.iter().map(|seed| format!("\nSeed: {seed}")));
+    lines.extend(record.seed.iter().flat_map(|seed| [String::new(), format!("Seed: {seed}")]));
     finish(lines, &record.notices)
 }
 
@@ -31,20 +32,16 @@ fn faces(entry: &Entry) -> String {
 pub fn odds(odds: &Odds) -> String {
     let always = if odds.estimate.is_some() { "in every sample" } else { "always" };
     let fields = odds.odds.iter().map(|(field, distribution)| histogram(field, distribution, always));
-    let fields = fields.chain(events(odds)).chain(odds.estimate.as_ref().map(Estimate::to_string));
-    let fields = odds.forbidden.iter().map(|forbidden| forbidden.text.clone()).chain(fields);
-    finish(vec![fields.collect::<Vec<_>>().join("\n\n")], &odds.notices)
+    let events = odds.told_events(|p| format!("{:.2}%", p * 100.0)).map(|(name, told)| format!("{name}: {told}"));
+    let forbidden = odds.forbidden.iter().map(|forbidden| forbidden.text.clone()).collect();
+    let estimate = odds.estimate.iter().map(Estimate::to_string).collect();
+    let blocks = [forbidden].into_iter().chain(fields).chain([events.collect(), estimate]);
+    finish(Vec::from_iter(blocks.filter(|lines: &Vec<String>| !lines.is_empty())).join(&String::new()), &odds.notices)
 }
 
-fn events(odds: &Odds) -> Option<String> {
-    let lines: Vec<_> =
-        odds.told_events(|p| format!("{:.2}%", p * 100.0)).map(|(name, told)| format!("{name}: {told}")).collect();
-    (!lines.is_empty()).then(|| lines.join("\n"))
-}
-
-fn histogram(field: &str, Distribution { mean, distribution }: &Distribution, always: &str) -> String {
+fn histogram(field: &str, Distribution { mean, distribution }: &Distribution, always: &str) -> Vec<String> {
     if let [only] = &distribution[..] {
-        return format!("{field}: {always} {}", plain(&only.value));
+        return vec![format!("{field}: {always} {}", plain(&only.value))];
     }
     let is_a_number = distribution.iter().any(|row| row.value.is_number());
     let mean = mean.filter(|_| is_a_number).map(|mean| format!(" (mean {mean:.2})")).unwrap_or_default();
@@ -52,19 +49,19 @@ fn histogram(field: &str, Distribution { mean, distribution }: &Distribution, al
     let width = shown.iter().map(|row| plain(&row.value).len()).max().unwrap_or(0);
     let rows = shown.iter().map(|row| {
         let bar = "█".repeat((row.p * BAR).round() as usize);
-        format!("\n  {:>width$}  {:6.2}%  {bar}", plain(&row.value), row.p * 100.0).trim_end().to_owned()
+        format!("  {:>width$}  {:6.2}%  {bar}", plain(&row.value), row.p * 100.0).trim_end().to_owned()
     });
-    let rare = if rare.is_empty() { String::new() } else { format!("\n  and {} more, each under 0.005%", rare.len()) };
-    format!("{field}{mean}{}{rare}", rows.collect::<String>())
+    let rare = (!rare.is_empty()).then(|| format!("  and {} more, each under 0.005%", rare.len()));
+    [format!("{field}{mean}")].into_iter().chain(rows).chain(rare).collect()
 }
 
 pub fn explain(problem: Box<Problem>) -> String {
     if problem.errors.is_empty() {
-        return problem.detail;
+        return one_line(&problem.detail);
     }
-    let faults: Vec<String> = problem.errors.iter().map(Fault::to_string).collect();
+    let faults: Vec<String> = problem.errors.iter().map(|fault| one_line(&fault.to_string())).collect();
     match problem.needed.and_then(|needed| needed.target) {
-        Some(target) => format!("{} They need {target}.", faults.join("\n")),
+        Some(target) => faults.join("\n") + &one_line(&format!(" They need {target}.")),
         None => faults.join("\n"),
     }
 }
@@ -80,5 +77,5 @@ fn plain(value: &Value) -> String {
 fn finish(mut lines: Vec<String>, notices: &[Notice]) -> String {
     lines.extend((!notices.is_empty()).then(String::new));
     lines.extend(notices.iter().map(|notice| format!("Notice ({}): {}", plain(&json!(notice.code)), notice.detail)));
-    lines.join("\n") + "\n"
+    block(&lines) + "\n"
 }

@@ -100,9 +100,7 @@ fn lines(bytes: &[u8]) -> Option<Parsed> {
 }
 
 fn report(Verdicts { results, log, .. }: &Verdicts) -> String {
-    let line = |at: String, Objection { code, pointer, detail }: &Objection| {
-        format!("{at}{pointer}: {code}: {detail}").replace('\n', " ")
-    };
+    let line = |at: String, Objection { code, pointer, detail }: &Objection| format!("{at}{pointer}: {code}: {detail}");
     let (broken, key) = (log.as_ref().is_some_and(|log| !log.valid), if log.is_some() { "rolls" } else { "records" });
     let own = results.iter().enumerate().flat_map(|(index, verdict)| {
         // In a broken log every roll before the break is unanchored, so only the break is reported.
@@ -124,8 +122,8 @@ fn report(Verdicts { results, log, .. }: &Verdicts) -> String {
         let records = results.iter().filter(|one| one.proves.contains(&proof)).count();
         format!("{} holds for {records}", <&str>::from(proof))
     });
-    lines.push(format!("{}: {}.\n", count(results.len() as i32, "record"), list(held)));
-    lines.join("\n")
+    lines.push(format!("{}: {}.", count(results.len() as i32, "record"), list(held)));
+    terminal::block(&lines) + "\n"
 }
 
 fn about(log: &Audit) -> Vec<String> {

@@ -1,10 +1,12 @@
 //! gzip for large answers. actix-web's own middleware would also compress every roll, which takes longer than the roll
 //! does, and would refuse a caller whose `Accept-Encoding` it cannot meet.
 
+use std::future::poll_fn;
 use std::io::Write;
+use std::pin::Pin;
 use std::sync::LazyLock;
 
-use actix_web::body::{BodySize, BoxBody, MessageBody, to_bytes};
+use actix_web::body::{BodySize, BodyStream, BoxBody, MessageBody, to_bytes};
 use actix_web::dev::{ServiceRequest, ServiceResponse};
 use actix_web::error::ErrorInternalServerError;
 use actix_web::http::header::{self, AcceptEncoding, Encoding, HeaderValue};
@@ -13,6 +15,7 @@ use actix_web::web::{Bytes, Data};
 use actix_web::{Error, HttpMessage};
 use flate2::Compression;
 use flate2::write::GzEncoder;
+use futures_util::stream;
 use quick_cache::sync::Cache;
 
 use super::Shared;
@@ -33,7 +36,10 @@ pub async fn compress(
     next: Next<BoxBody>,
 ) -> Result<ServiceResponse, Error> {
     let mut response = next.call(request).await?;
-    let is_large = matches!(response.response().body().size(), BodySize::Sized(length) if length >= SMALLEST);
+    let is_json = response.headers().get(header::CONTENT_TYPE).is_some_and(|kind| kind == "application/json");
+    let is_streamed = is_json && response.response().body().size() == BodySize::Stream;
+    let is_large =
+        is_streamed || matches!(response.response().body().size(), BodySize::Sized(length) if length >= SMALLEST);
     let tag = response.headers().get(header::ETAG).cloned();
     if !is_large && tag.is_none() {
         return Ok(response);
@@ -53,6 +59,10 @@ pub async fn compress(
 
     let (request, response) = response.into_parts();
     let (mut response, body) = response.into_parts();
+    if is_streamed {
+        response.headers_mut().insert(header::CONTENT_ENCODING, HeaderValue::from_static("gzip"));
+        return Ok(ServiceResponse::new(request, response.set_body(gzip_as_it_comes(body))));
+    }
     let plain = to_bytes(body).await.map_err(ErrorInternalServerError)?;
     let work = async {
         if plain.len() <= LARGEST_IN_PLACE {
@@ -73,6 +83,25 @@ pub async fn compress(
 }
 
 fn gzip(plain: &[u8]) -> Bytes {
-    let mut encoder = GzEncoder::new(Vec::new(), Compression::new(4));
+    let mut encoder = encoder();
     encoder.write_all(plain).and_then(|()| encoder.finish()).expect("memory can be written to").into()
+}
+
+fn encoder() -> GzEncoder<Vec<u8>> {
+    GzEncoder::new(Vec::new(), Compression::new(4))
+}
+
+fn gzip_as_it_comes(body: BoxBody) -> BoxBody {
+    let chunks = stream::try_unfold(Some((body, encoder())), async |state| {
+        let Some((mut body, mut encoder)) = state else { return Ok::<_, Box<dyn std::error::Error>>(None) };
+        // The encoder holds back what it can still compress.
+        while encoder.get_ref().is_empty() {
+            match poll_fn(|context| Pin::new(&mut body).poll_next(context)).await {
+                Some(chunk) => encoder.write_all(&chunk?)?,
+                None => return Ok(Some((Bytes::from(encoder.finish()?), None))),
+            }
+        }
+        Ok(Some((std::mem::take(encoder.get_mut()).into(), Some((body, encoder)))))
+    });
+    BoxBody::new(BodyStream::new(chunks))
 }

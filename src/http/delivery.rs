@@ -4,13 +4,14 @@ use std::any::Any;
 use std::io;
 use std::time::{Duration, Instant};
 
-use actix_web::body::{BodySize, BoxBody, MessageBody, SizedStream};
+use actix_web::body::{BodySize, BodyStream, BoxBody, MessageBody, SizedStream};
 use actix_web::dev::{ServiceRequest, ServiceResponse};
 use actix_web::middleware::Next;
 use actix_web::{Error, web};
-use futures_util::stream;
+use futures_util::{Stream, StreamExt, TryStreamExt, stream};
 
-use super::memory::Limits;
+use super::memory::{Limits, Reserved};
+use crate::answer::Answer;
 
 /// An answer of up to this size is handed over whole.
 const CHUNK: usize = 64 * 1024;
@@ -32,18 +33,36 @@ pub async fn deliver(request: ServiceRequest, next: Next<BoxBody>) -> Result<Ser
     Ok(response.map_body(|_, body| {
         body.try_into_bytes().map_or_else(
             |stream| stream,
-            |bytes| {
-                let chunks = (0..length).step_by(CHUNK).map(move |at| {
-                    let _held = &reserved;
-                    let is_late = Instant::now() > start + Duration::from_secs((at / SLOWEST) as u64);
-                    // A copy, since a slice would keep the whole answer after its reservation is given back.
-                    let chunk = web::Bytes::copy_from_slice(&bytes[at..length.min(at + CHUNK)]);
-                    if is_late { Err(io::Error::other("the client reads too slowly")) } else { Ok(chunk) }
-                });
-                BoxBody::new(SizedStream::new(length as u64, stream::iter(chunks)))
-            },
+            |bytes| BoxBody::new(SizedStream::new(length as u64, stream::iter(chunks(bytes, reserved, start)))),
         )
     }))
+}
+
+/// The same for an answer that is made part by part. A fault ends the connection, so a cut answer cannot pass for whole.
+pub fn paced(parts: impl Stream<Item = Answer<String>> + 'static, limits: web::Data<Limits>) -> impl MessageBody {
+    let mut start = Instant::now() + limits.client_timeout;
+    BodyStream::new(
+        parts
+            .map(move |part| {
+                let part = part.and_then(|part| Ok((limits.buffers.take(part.len())?, part)));
+                let (reserved, part) = part.map_err(|problem| io::Error::other(problem.detail))?;
+                let due = start;
+                start += Duration::from_secs_f64(part.len() as f64 / SLOWEST as f64);
+                io::Result::Ok(stream::iter(chunks(part.into(), reserved, due)))
+            })
+            .try_flatten(),
+    )
+}
+
+/// The first is due at `start`.
+fn chunks(bytes: web::Bytes, reserved: Reserved, start: Instant) -> impl Iterator<Item = io::Result<web::Bytes>> {
+    (0..bytes.len()).step_by(CHUNK).map(move |at| {
+        let _held = &reserved;
+        let is_late = Instant::now() > start + Duration::from_secs((at / SLOWEST) as u64);
+        // A copy, since a slice would keep the whole answer after its reservation is given back.
+        let chunk = web::Bytes::copy_from_slice(&bytes[at..bytes.len().min(at + CHUNK)]);
+        if is_late { Err(io::Error::other("the client reads too slowly")) } else { Ok(chunk) }
+    })
 }
 
 /// A client that reads nothing never asks for the next chunk, so only the kernel can notice it.

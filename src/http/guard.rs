@@ -7,13 +7,14 @@ use actix_web::body::MessageBody;
 use actix_web::dev::{ServiceRequest, ServiceResponse};
 use actix_web::http::header;
 use actix_web::middleware::Next;
-use actix_web::{Error, HttpMessage, HttpRequest, web};
+use actix_web::{Error, HttpRequest, web};
 use ipnet::IpNet;
 use sha2::{Digest, Sha256};
 use subtle::{Choice, ConditionallySelectable, ConstantTimeEq};
 
-use super::rate::{Caller, Limiter};
+use super::rate::{Limiter, Origin};
 use crate::answer::{Answer, Code, Problem};
+use crate::platform::caller::Caller;
 use crate::platform::settings::Settings;
 
 pub struct Guard {
@@ -32,31 +33,17 @@ impl Guard {
         }
     }
 
-    fn admit(&self, request: &ServiceRequest) -> Answer<()> {
-        if self.keys.is_empty() && self.limiter.is_none() {
-            return Ok(());
-        }
-        let caller = self.caller(request.request())?;
-        if let Some(limiter) = &self.limiter {
-            request.extensions_mut().insert(limiter.admit(caller, Instant::now())?);
-        }
-        Ok(())
+    fn admit(&self, request: &HttpRequest) -> Answer<Caller> {
+        let origin = if self.keys.is_empty() { self.address(request) } else { self.key(request)? };
+        let account = self.limiter.as_ref().map(|limiter| limiter.admit(origin, Instant::now())).transpose()?;
+        let name = match origin {
+            Origin::Key(place) => hex::encode(&self.keys[place][..16]),
+            Origin::Address(address) => address.to_string(),
+        };
+        Ok(Caller { name: name.into(), has_a_key: !self.keys.is_empty(), account })
     }
 
-    /// By its key, or where the service has none by its address.
-    pub fn caller(&self, request: &HttpRequest) -> Answer<Caller> {
-        if self.keys.is_empty() { Ok(self.address(request)) } else { self.key(request) }
-    }
-
-    /// The same at every replica, whatever the order of its keys. It holds no key.
-    pub fn name(&self, caller: Caller) -> String {
-        match caller {
-            Caller::Key(place) => hex::encode(Sha256::digest(self.keys[place])),
-            Caller::Address(address) => address.to_string(),
-        }
-    }
-
-    fn key(&self, request: &HttpRequest) -> Answer<Caller> {
+    fn key(&self, request: &HttpRequest) -> Answer<Origin> {
         let refuse = |detail: &str| Err(Problem::new(Code::Unauthorized, detail));
         let header = request.headers().get(header::AUTHORIZATION);
         let credentials = header.and_then(|value| value.to_str().ok()?.split_once(' '));
@@ -70,18 +57,18 @@ impl Guard {
             known |= is_it;
         }
         if known.into() {
-            Ok(Caller::Key(place as usize))
+            Ok(Origin::Key(place as usize))
         } else {
             refuse("This key is not one of the service's. Ask its operator for one.")
         }
     }
 
-    fn address(&self, request: &HttpRequest) -> Caller {
+    fn address(&self, request: &HttpRequest) -> Origin {
         let peer = request.peer_addr().map_or(Ipv4Addr::UNSPECIFIED.into(), |peer| peer.ip());
         // A caller could otherwise hide the proxy's part of the header behind one byte that is not text.
         let headers = request.headers().get_all(header::X_FORWARDED_FOR);
         let forwarded: Vec<_> = headers.map(|value| String::from_utf8_lossy(value.as_bytes())).collect();
-        Caller::at(peer, forwarded.iter().map(AsRef::as_ref), &self.proxies)
+        Origin::at(peer, forwarded.iter().map(AsRef::as_ref), &self.proxies)
     }
 }
 
@@ -91,8 +78,8 @@ pub async fn guard(
     request: ServiceRequest,
     next: Next<impl MessageBody + 'static>,
 ) -> Result<ServiceResponse<impl MessageBody>, Error> {
-    Ok(match guard.admit(&request) {
-        Ok(()) => next.call(request).await?.map_into_left_body(),
+    Ok(match guard.admit(request.request()) {
+        Ok(caller) => caller.scope(next.call(request)).await?.map_into_left_body(),
         Err(problem) => request.error_response(problem).map_into_right_body(),
     })
 }

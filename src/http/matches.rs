@@ -6,13 +6,16 @@ use actix_web::http::Method;
 use actix_web::http::header::{CacheControl, CacheDirective, ContentType};
 use actix_web::web::{Data, Path, Query, ServiceConfig};
 use actix_web::{HttpRequest, HttpResponse};
+use futures_util::{StreamExt, stream};
 
+use super::delivery::paced;
 use super::errors::{route, routes};
 use super::etag::with_tag;
-use super::guard::Guard;
+use super::memory::Limits;
 use super::payload::Sent;
 use super::{Shared, events, json};
 use crate::answer::{Answer, Code, Problem};
+use crate::platform::caller::Caller;
 use crate::trust::matches::{IdempotencyKey, Log, Note, Opened, Standing, Units};
 use crate::trust::receipts::Jwks;
 
@@ -43,18 +46,13 @@ pub fn mount_keys(app: &mut ServiceConfig) {
     params(("Idempotency-Key" = Option<String>, Header, nullable = false, max_length = 255,
         description = "Random text, such as a UUID. The same caller, key and body then get the same match.")),
     responses((status = 200, description = "The match, and its players' tokens", body = Opened)))]
-async fn open_match(
-    service: Shared,
-    guard: Data<Guard>,
-    request: HttpRequest,
-    sent: Sent<LARGEST_ARMIES>,
-) -> Answer<HttpResponse> {
-    let opened = service.open_match(&sent.bytes, idempotency_key(&request, &guard)?).await?;
+async fn open_match(service: Shared, request: HttpRequest, sent: Sent<LARGEST_ARMIES>) -> Answer<HttpResponse> {
+    let opened = service.open_match(&sent.bytes, idempotency_key(&request)?).await?;
     Ok(HttpResponse::Ok().insert_header(CacheControl(vec![CacheDirective::NoStore])).json(opened))
 }
 
 /// The header's standard puts the key in quotes, and most callers do not.
-fn idempotency_key(request: &HttpRequest, guard: &Guard) -> Answer<Option<IdempotencyKey>> {
+fn idempotency_key(request: &HttpRequest) -> Answer<Option<IdempotencyKey>> {
     let Some(header) = request.headers().get("idempotency-key").filter(|header| !header.is_empty()) else {
         return Ok(None);
     };
@@ -65,8 +63,7 @@ fn idempotency_key(request: &HttpRequest, guard: &Guard) -> Answer<Option<Idempo
             format!("An `Idempotency-Key` is up to {LONGEST_KEY} ASCII characters. Send a UUID."),
         )
     })?;
-    let caller = guard.caller(request)?;
-    Ok(Some(IdempotencyKey { key: key.into(), caller: guard.name(caller), is_authenticated: caller.has_a_key() }))
+    Ok(Some(IdempotencyKey { key: key.into(), caller: Caller::current() }))
 }
 
 /// Get a match's next turn and each player's luck
@@ -87,9 +84,17 @@ async fn get_match(service: Shared, id: Path<String>, request: HttpRequest) -> A
     params(("id" = String, Path), ("after" = Option<u32>, Query, nullable = false, maximum = 1000000,
         description = "Only the rolls and notes that came after this turn. Only a whole log verifies.")),
     responses((status = 200, description = "Every roll and note, and a signed head", body = Log)))]
-async fn export_match(service: Shared, id: Path<String>, request: HttpRequest) -> Answer<HttpResponse> {
+async fn export_match(
+    service: Shared,
+    limits: Data<Limits>,
+    id: Path<String>,
+    request: HttpRequest,
+) -> Answer<HttpResponse> {
     let after = count("after", parameter(&request, "after").as_deref())?;
-    Ok(json(service.export(&id, after).await?.into_json()))
+    Ok(match service.export(&id, after).await? {
+        (whole, None) => json(whole),
+        (first, Some(rest)) => json(paced(stream::iter([Ok(first)]).chain(rest), limits)),
+    })
 }
 
 pub(super) fn parameter(request: &HttpRequest, name: &str) -> Option<String> {

@@ -2,6 +2,7 @@
 
 mod armies;
 mod compression;
+mod connections;
 mod delivery;
 mod discord;
 mod docs;
@@ -42,15 +43,18 @@ type Shared = web::Data<Arc<Service>>;
 /// Under the 30 seconds after which Kubernetes kills a pod by default.
 const SHUTDOWN_SECONDS: u64 = 25;
 /// Longer than proxies keep an idle connection, so that they never send a request down one that is being closed.
-const KEEP_ALIVE: Duration = Duration::from_secs(75);
+/// Traefik keeps one for 90 seconds, and Caddy for 120.
+const KEEP_ALIVE: Duration = Duration::from_secs(130);
 const BACKLOG: i32 = 1024;
 
 /// Serves until a signal comes. On SIGTERM it finishes the requests in hand.
 pub async fn serve(settings: Settings, keys: Keys) -> io::Result<()> {
-    let service = web::Data::new(Arc::new(Service::start(&settings, keys).await));
+    let service = web::Data::new(Arc::new(Service::start(&settings, keys).await.map_err(io::Error::other)?));
+    observe::expect_refusals(&service.metrics);
+    let connections = Arc::new(connections::Connections::new(settings.max_connections, settings.workers));
     let guard = web::Data::new(guard::Guard::new(&settings));
     let limits = web::Data::new(memory::Limits::new(settings.client_timeout, &service.metrics));
-    let followers = web::Data::new(events::Followers::new(settings.max_connections));
+    let followers = web::Data::new(events::Followers::new(connections.cap));
     dismiss_on_sigterm(followers.clone())?;
     let listener = listen(settings.listen, "UMPIRE_LISTEN (--listen)")?;
     let private = settings
@@ -81,17 +85,19 @@ pub async fn serve(settings: Settings, keys: Keys) -> io::Result<()> {
             .default_service(web::to(errors::not_found))
             .wrap(middleware::from_fn(compression::compress))
             .wrap(middleware::from_fn(delivery::deliver))
+            .wrap(middleware::from_fn(connections::seat))
             .wrap(cors(origins.as_deref()))
             .wrap(middleware::from_fn(observe::observe))
     };
-    // The usual limit of 1,024 open files is below the connections that are allowed.
-    rlimit::increase_nofile_limit(settings.max_connections as u64 + 1024).ok();
     let server = HttpServer::new(app)
         .workers(settings.workers)
-        .max_connections(settings.max_connections.div_ceil(settings.workers))
+        .max_connections(connections.with_spares().div_ceil(settings.workers))
         .client_request_timeout(settings.client_timeout)
         .keep_alive(KEEP_ALIVE)
-        .on_connect(move |connection, _| delivery::drop_when_stalled(connection, settings.client_timeout))
+        .on_connect(move |connection, data| {
+            delivery::drop_when_stalled(connection, settings.client_timeout);
+            connections.accept(connection, data);
+        })
         .shutdown_timeout(SHUTDOWN_SECONDS)
         .tcp_nodelay(true);
     let running = [listener].into_iter().chain(private).try_fold(server, HttpServer::listen)?.run();

@@ -10,6 +10,8 @@ use actix_web::middleware::Next;
 use actix_web::{Error, web};
 use tracing::Instrument;
 
+use super::openapi::ROLL;
+use crate::platform::metrics::Metrics;
 use crate::service::Service;
 
 pub const REQUEST_ID: HeaderName = HeaderName::from_static("x-request-id");
@@ -40,6 +42,13 @@ pub async fn observe(
         headers.insert(header::CONTENT_SECURITY_POLICY, nothing);
     }
     Ok(response)
+}
+
+/// Makes the series of the refusals that the alerts watch for.
+pub fn expect_refusals(metrics: &Metrics) {
+    for route in ["/v1/matches", "/v1/batch", ROLL, &format!("{ROLL}/odds")] {
+        ["429", "503"].into_iter().for_each(|status| metrics.expect_request("POST", route, status));
+    }
 }
 
 /// A caller's own id is kept only if it is plain, since it goes into logs and a header.

@@ -1,12 +1,11 @@
 //! A request's body, read within its limits of size, time and memory.
 
 use actix_web::web::{BytesMut, Data};
-use actix_web::{FromRequest, HttpMessage, HttpRequest, dev};
+use actix_web::{FromRequest, HttpRequest, dev};
 use futures_util::StreamExt;
 use futures_util::future::LocalBoxFuture;
 
 use super::memory::{Limits, Reserved};
-use super::rate::Account;
 use crate::answer::{Answer, Code, Problem};
 use crate::service::ListBody;
 
@@ -21,7 +20,6 @@ const TOO_LIGHT_TO_COUNT: usize = 1 << 20;
 /// The content type is not looked at: curl and many bots send none, or the wrong one.
 pub struct Sent<const LIMIT: usize = LARGEST_BODY> {
     pub bytes: BytesMut,
-    account: Option<Account>,
     reserved: Vec<Reserved>,
 }
 
@@ -31,8 +29,7 @@ impl<const LIMIT: usize> FromRequest for Sent<LIMIT> {
 
     fn from_request(request: &HttpRequest, payload: &mut dev::Payload) -> Self::Future {
         let limits = Data::clone(request.app_data::<Data<Limits>>().expect("the app has its limits"));
-        let mut sent =
-            Self { bytes: BytesMut::new(), account: request.extensions().get().cloned(), reserved: Vec::new() };
+        let mut sent = Self { bytes: BytesMut::new(), reserved: Vec::new() };
         let payload = payload.take();
         Box::pin(async move {
             tokio::time::timeout(limits.client_timeout, sent.fill(payload, &limits)).await.map_err(|_| {
@@ -73,10 +70,6 @@ impl<const LIMIT: usize> Sent<LIMIT> {
 impl ListBody for Sent<LARGEST_LIST_BODY> {
     fn bytes(&self) -> &[u8] {
         &self.bytes
-    }
-
-    fn charge(&self, items: usize) {
-        self.account.iter().for_each(|account| account.owe(items.saturating_sub(1) as u32));
     }
 }
 

@@ -40,7 +40,9 @@ pub(super) fn file_name(name: &str) -> Option<&str> {
 
 async fn serve(name: String, request: HttpRequest) -> Answer<HttpResponse> {
     let kind = TYPES.into_iter().find(|(ending, _)| name.ends_with(ending));
-    let (Some((_, kind)), Some(file)) = (kind, file_name(&name).and_then(Files::get)) else {
+    let (Some((_, kind)), Some(file)) =
+        (kind, file_name(&name).filter(|name| *name != "tsconfig.json").and_then(Files::get))
+    else {
         return not_found().await;
     };
     let mut response = HttpResponse::Ok();

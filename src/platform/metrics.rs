@@ -100,7 +100,12 @@ impl Metrics {
 
     /// Made only where Redis is set, so that its absence is no alarm.
     pub fn redis_up(&self) -> IntGauge {
-        register(&self.registry, IntGauge::new("umpire_redis_up", "Whether Redis is answering."))
+        register(&self.registry, IntGauge::new("umpire_redis_up", "Whether Redis takes writes."))
+    }
+
+    /// Starts a series at 0. A rise from nothing is no rise to Prometheus, so an alert would miss the first burst.
+    pub fn expect_request(&self, method: &str, route: &str, status: &str) {
+        self.requests.with_label_values(&[method, route, status]);
     }
 
     pub fn request(&self, method: &str, route: &str, status: &str, took: Duration) {

@@ -1,11 +1,15 @@
 //! A document and those that it extends, gathered one at a time from wherever they are kept.
 
+use sha2::{Digest, Sha256};
+
 use super::document::Document;
 use super::mistake::{Mistake, Mistakes};
 use super::{Ruleset, built_in};
 use crate::input::{Fault, Findings};
 
 const LONGEST: usize = 8;
+
+pub type Fingerprint = [u8; 32];
 
 pub struct Chain {
     /// Each with its text. Each extends the next.
@@ -55,6 +59,12 @@ impl Chain {
         let path: String = self.documents.iter().map(|(document, _)| format!("{} extends ", document.id)).collect();
         let (last, text) = self.documents.last().expect("a document has named this parent");
         Mistake::at(&last.id, text, "/extends", format!("{path}{parent}, which {trouble}")).into()
+    }
+
+    /// Tells these texts from any others. `None` where there are none to compile.
+    pub fn fingerprint(&self) -> Option<Fingerprint> {
+        let texts = self.documents.iter().map(|(_, text)| Sha256::digest(text));
+        (!self.documents.is_empty()).then(|| texts.fold(Sha256::new(), Digest::chain_update).finalize().into())
     }
 
     /// `None` if the document asked for does not exist.

@@ -9,21 +9,24 @@ use quick_cache::sync::Cache;
 use tokio::sync::Mutex;
 use tokio::time::{Instant, timeout};
 
-use super::chain::{self, Chain};
-use super::mistake::Mistakes;
-use super::shared::Shared;
+use super::chain::{self, Fingerprint};
+use super::loader::Loader;
 use super::source::Source;
-use super::web::TOO_SLOW;
+use super::web::{FORBIDDEN, TOO_SLOW};
+use super::weighed::{Weighed, weighed};
 use super::{Ruleset, built_in};
 use crate::answer::{Answer, Code, Problem, RulesetStamp};
 use crate::input::{Notice, NoticeCode, suggest};
 use crate::platform::metrics::{Layer, Lookup, Metrics};
 use crate::platform::settings::Location;
-use crate::platform::store::{Store, TIMEOUT};
+use crate::platform::store::Store;
 use crate::words::{is_id, quote};
 
-const MOST_REMEMBERED: usize = 1024;
-const MOST_EARLIER: usize = 64;
+/// In bytes. The fresh rulesets and the last good copies are mostly the same ones, which are then held once.
+const CACHED: u64 = 64 << 20;
+const CACHED_FOR_MATCHES: u64 = 32 << 20;
+/// Twice as many as are listed, as a cache does not fill evenly.
+const MOST_SUMMARIES: usize = 2048;
 
 /// How long an unknown id, a fault or the source's listing is remembered, at most.
 const BRIEFLY: Duration = Duration::from_secs(5);
@@ -61,40 +64,80 @@ struct Remembered {
     until: Instant,
 }
 
+/// What a list of rulesets says of one. It is kept though the ruleset itself may not be.
+pub struct Summary {
+    pub stamp: RulesetStamp,
+    pub title: String,
+    pub resolutions: Vec<&'static str>,
+}
+
 pub struct Rulesets {
-    memory: Cache<String, Remembered>,
+    /// They never change, and so are never forgotten.
+    built_in: Cache<String, Remembered>,
+    memory: Weighed<Remembered>,
     /// Apart from `memory`, so that a flood of unknown ids cannot push them out.
-    last_good: Cache<String, Arc<Ruleset>>,
+    last_good: Weighed<(Option<Fingerprint>, Arc<Ruleset>)>,
+    /// Each with the time until which it need not be checked.
+    summaries: Cache<String, (Option<Fingerprint>, Arc<Summary>, Instant)>,
     /// The rules of matches that opened under another digest than today's, by that digest.
-    earlier: Cache<String, Arc<Ruleset>>,
+    earlier: Weighed<Arc<Ruleset>>,
     /// The ids that the source last gave.
     listed: RwLock<Vec<String>>,
     listed_until: Mutex<Instant>,
-    shared: Option<Shared>,
-    source: Option<Source>,
+    loader: Loader,
     ttl: Duration,
     metrics: Arc<Metrics>,
 }
 
+impl Summary {
+    fn of(ruleset: &Ruleset) -> Arc<Self> {
+        let resolutions = ruleset.resolutions().iter().map(|resolution| resolution.name).collect();
+        Arc::new(Self { stamp: ruleset.stamp.clone(), title: ruleset.title.clone(), resolutions })
+    }
+}
+
 impl Rulesets {
     pub fn new(location: Option<&Location>, store: Option<Arc<Store>>, ttl: Duration, metrics: Arc<Metrics>) -> Self {
-        let source = location.map(Source::new);
         Self {
-            memory: Cache::new(MOST_REMEMBERED),
-            last_good: Cache::new(MOST_REMEMBERED),
-            earlier: Cache::new(MOST_EARLIER),
+            built_in: Cache::new(MOST_SUMMARIES),
+            memory: weighed(CACHED, |remembered| remembered.result.as_ref().map_or(0, |found| found.ruleset.weight())),
+            last_good: weighed(CACHED, |(_, ruleset)| ruleset.weight()),
+            summaries: Cache::new(MOST_SUMMARIES),
+            earlier: weighed(CACHED_FOR_MATCHES, |ruleset| ruleset.weight()),
             listed: RwLock::default(),
             listed_until: Mutex::new(Instant::now()),
-            shared: store.map(|store| Shared::new(store, source.as_ref(), ttl, Arc::clone(&metrics))),
-            source,
+            loader: Loader::new(location.map(Source::new), store, ttl, Arc::clone(&metrics)),
             ttl,
             metrics,
         }
     }
 
+    /// `None` for a ruleset that cannot be loaded. One that memory has had no room for is compiled again only if its
+    /// files have changed.
+    pub async fn summary(self: &Arc<Self>, id: &str) -> Option<Arc<Summary>> {
+        if let Some((fingerprint, summary, until)) = self.summaries.get(id).filter(|_| !self.last_good.contains_key(id))
+        {
+            let now = Instant::now();
+            if until > now {
+                return Some(summary);
+            }
+            if self.loader.gather(id, true).await.is_ok_and(|all| all.chain.fingerprint() == fingerprint) {
+                self.summaries.insert(id.into(), (fingerprint, Arc::clone(&summary), now + self.ttl));
+                return Some(summary);
+            }
+            self.summaries.remove(id);
+        }
+        self.recall(id).await.ok().map(|found| Summary::of(&found.ruleset))
+    }
+
+    /// As it was when the ruleset was last loaded.
+    pub fn last_summary(&self, id: &str) -> Option<Arc<Summary>> {
+        self.summaries.get(id).map(|(_, summary, _)| summary)
+    }
+
     pub async fn get(self: &Arc<Self>, written: &str) -> Answer<Found> {
         let id = written.trim().to_ascii_lowercase();
-        let possible = built_in::text(&id).is_some() || (self.source.is_some() && is_id(&id));
+        let possible = built_in::text(&id).is_some() || (self.loader.source.is_some() && is_id(&id));
         match if possible { self.recall(&id).await } else { Err(Missing::Unknown) } {
             Ok(found) => Ok(found),
             Err(Missing::Faulty(why)) => {
@@ -128,7 +171,7 @@ impl Rulesets {
 
     /// The built-in ids, then the source's.
     pub async fn ids(self: &Arc<Self>) -> Vec<String> {
-        if self.source.is_some() {
+        if self.loader.source.is_some() {
             // A listing that is late serves the next caller, and this one has the last.
             timeout(PATIENCE, tokio::spawn(Arc::clone(self).list())).await.ok();
         }
@@ -140,9 +183,11 @@ impl Rulesets {
 
     async fn list(self: Arc<Self>) {
         let mut until = self.listed_until.lock().await;
-        if let Some(source) = self.source.as_ref().filter(|_| *until <= Instant::now()) {
+        if let Some(source) = self.loader.source.as_ref().filter(|_| *until <= Instant::now()) {
             match source.ids().await {
                 Ok(ids) => *self.listed.write().unwrap_or_else(PoisonError::into_inner) = ids,
+                // S3 answers so where there is no index.
+                Err(error) if error == FORBIDDEN => tracing::debug!(%error, "cannot list the rulesets"),
                 Err(error) => tracing::warn!(%error, "cannot list the rulesets"),
             }
             *until = Instant::now() + self.ttl.min(BRIEFLY);
@@ -151,7 +196,9 @@ impl Rulesets {
 
     async fn recall(self: &Arc<Self>, id: &str) -> Result<Found, Missing> {
         let now = Instant::now();
-        if let Some(remembered) = self.memory.get(id).filter(|remembered| remembered.until > now) {
+        if let Some(remembered) =
+            self.built_in.get(id).or_else(|| self.memory.get(id).filter(|remembered| remembered.until > now))
+        {
             self.metrics.lookup(Layer::Memory, Lookup::Hit);
             return remembered.result;
         }
@@ -162,79 +209,50 @@ impl Rulesets {
         let mut load = tokio::spawn(async move {
             // Concurrent misses wait here for one load.
             let load = async { Ok::<_, Infallible>(rulesets.refresh(&own).await) };
-            let Ok(remembered) = rulesets.memory.get_or_insert_async(&own, load).await;
+            let Ok(remembered) = match built_in::text(&own) {
+                Some(_) => rulesets.built_in.get_or_insert_async(&own, load).await,
+                None => rulesets.memory.get_or_insert_async(&own, load).await,
+            };
             remembered.result
         });
-        let loaded =
-            match (timeout(PATIENCE, &mut load).await, self.last_good.get(id).filter(|_| built_in::text(id).is_none()))
-            {
-                (Ok(loaded), _) => loaded,
-                (Err(_), Some(ruleset)) => return Ok(Found { ruleset, stale: Some(TOO_SLOW.into()) }),
-                (Err(_), None) => load.await,
-            };
+        let loaded = match (timeout(PATIENCE, &mut load).await, self.last_good.get(id)) {
+            (Ok(loaded), _) => loaded,
+            (Err(_), Some((_, ruleset))) => return Ok(Found { ruleset, stale: Some(TOO_SLOW.into()) }),
+            (Err(_), None) => load.await,
+        };
         loaded.unwrap_or_else(|_| Err(Missing::Faulty("Its loading hit a fault in the service.".into())))
     }
 
     async fn refresh(&self, id: &str) -> Remembered {
-        let started = Instant::now();
-        let result = match self.load(id).await.map_err(|mistakes| mistakes.to_string()) {
-            Ok(Some(ruleset)) => {
-                let ruleset = Arc::new(ruleset);
-                self.last_good.insert(id.to_owned(), Arc::clone(&ruleset));
-                return Remembered { result: Ok(Found::fresh(ruleset)), until: started + self.ttl };
+        let (until, last_good) = (Instant::now() + self.ttl, self.last_good.get(id));
+        let load = async {
+            let all = self.loader.gather(id, last_good.is_some() || self.summaries.contains_key(id)).await?;
+            let fingerprint = all.chain.fingerprint();
+            let same = last_good.clone().filter(|(before, _)| *before == fingerprint).map(|(_, ruleset)| ruleset);
+            self.loader.compile(all, same).await.map(|ruleset| (fingerprint, ruleset))
+        };
+        let result = match load.await {
+            Ok((fingerprint, Some(ruleset))) => {
+                if built_in::text(id).is_none() {
+                    self.last_good.insert(id.into(), (fingerprint, Arc::clone(&ruleset)));
+                    self.summaries.insert(id.into(), (fingerprint, Summary::of(&ruleset), until));
+                }
+                return Remembered { result: Ok(Found::fresh(ruleset)), until };
             }
-            Ok(None) => {
+            Ok((_, None)) => {
                 self.last_good.remove(id);
+                self.summaries.remove(id);
                 Err(Missing::Unknown)
             }
             Err(why) => {
                 tracing::warn!(ruleset = id, fault = ?why, "cannot load a ruleset");
                 self.metrics.lookup(Layer::Source, Lookup::Fault);
                 let why: Arc<str> = why.into();
-                self.last_good
-                    .get(id)
-                    .map(|ruleset| Found { ruleset, stale: Some(Arc::clone(&why)) })
+                last_good
+                    .map(|(_, ruleset)| Found { ruleset, stale: Some(Arc::clone(&why)) })
                     .ok_or(Missing::Faulty(why))
             }
         };
         Remembered { result, until: Instant::now() + self.ttl.min(BRIEFLY) }
-    }
-
-    /// Parents come from Redis or the source, not from memory: else each link would add a TTL to an edit's delay.
-    async fn load(&self, id: &str) -> Result<Option<Ruleset>, Mistakes> {
-        let mut deadline = Instant::now() + TIMEOUT;
-        let (mut chain, mut fetched) = (Chain::new(id), Vec::new());
-        while let Some(link) = chain.wants() {
-            let shared = match &self.shared {
-                Some(shared) => shared.get(&link, deadline).await,
-                None => None,
-            };
-            if shared.is_some() {
-                chain.add(Ok(shared))?;
-                continue;
-            }
-            let asked = Instant::now();
-            let text = self.fetch(&link).await;
-            // A slow source must not use up the time that Redis is allowed.
-            deadline += asked.elapsed();
-            fetched.extend(text.clone().ok().flatten().map(|text| (link, text)));
-            chain.add(text)?;
-        }
-        let ruleset = chain.resolve()?;
-        // Texts are shared only once they prove good.
-        if let Some(shared) = &self.shared {
-            shared.put(&fetched, deadline).await;
-        }
-        Ok(ruleset)
-    }
-
-    async fn fetch(&self, id: &str) -> Result<Option<String>, String> {
-        let text = match (built_in::text(id), &self.source) {
-            (Some(text), _) => Some(text.to_owned()),
-            (None, Some(source)) => source.fetch(id).await?,
-            (None, None) => None,
-        };
-        self.metrics.lookup(Layer::Source, if text.is_some() { Lookup::Hit } else { Lookup::Miss });
-        Ok(text)
     }
 }

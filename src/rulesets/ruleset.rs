@@ -14,6 +14,10 @@ use crate::games::{ANY_DICE, GAMES, Game, Resolution, Rulebook};
 use crate::input::{Findings, find, pointer, same, suggest};
 use crate::words::quote;
 
+/// Of one file. A compiled script takes up to about this many times its text.
+const LEAST_WEIGHT: usize = 64 << 10;
+const WEIGHT_A_BYTE: usize = 50;
+
 #[derive(Clone)]
 pub struct Ruleset {
     pub stamp: RulesetStamp,
@@ -83,6 +87,11 @@ impl Ruleset {
             resolutions.push(Arc::clone(&ANY_DICE));
         }
         Some(Self { stamp, title, extends, rules, resolutions, documents: BTreeMap::new(), script })
+    }
+
+    /// About the bytes that it takes in memory, beyond what it shares with a built-in one.
+    pub fn weight(&self) -> usize {
+        self.documents.values().map(|text| LEAST_WEIGHT + WEIGHT_A_BYTE * text.len()).sum()
     }
 
     pub fn is_scripted(&self) -> bool {

@@ -15,6 +15,7 @@ use crate::platform::store::Store;
 /// A value is a seal of this many hex digits, then the text.
 const SEAL: usize = 64;
 
+#[derive(Clone)]
 pub struct Shared {
     store: Arc<Store>,
     metrics: Arc<Metrics>,
@@ -42,7 +43,7 @@ impl Shared {
         let mut command = redis::pipe();
         command.getrange(&key, 0, (SEAL + LARGEST_DOCUMENT) as isize);
         let fits_this_build = |text: &&str| built_in::text(id).is_none_or(|own| own == *text);
-        let (result, text) = match self.store.run::<(Vec<u8>,)>(&command, deadline).await {
+        let (result, text) = match self.store.run_until::<(Vec<u8>,)>(&command, deadline).await {
             Ok((value,)) if value.is_empty() => (Lookup::Miss, None),
             Ok((value,)) => match unseal(&key, &value).filter(fits_this_build) {
                 Some(text) => (Lookup::Hit, Some(text.to_owned())),
@@ -58,13 +59,13 @@ impl Shared {
     }
 
     /// Stores documents, each an id and its text.
-    pub async fn put(&self, documents: &[(String, String)], deadline: Instant) {
+    pub async fn put(&self, documents: Vec<(String, String)>) {
         let mut commands = redis::pipe();
-        for (id, text) in documents {
+        for (id, text) in &documents {
             let key = self.key(id);
             commands.set_ex(&key, digest(&[&key, text]) + text, self.ttl.as_secs());
         }
-        if !documents.is_empty() && self.store.run::<()>(&commands, deadline).await.is_err() {
+        if !documents.is_empty() && self.store.run::<()>(&commands).await.is_err() {
             self.metrics.lookup(Layer::Redis, Lookup::Fault);
         }
     }

@@ -2,16 +2,22 @@
 
 use std::time::Duration;
 
+use base64::prelude::{BASE64_STANDARD, Engine};
+use percent_encoding::percent_decode_str;
+use ureq::http::Uri;
 use ureq::tls::{Certificate, RootCerts, TlsConfig};
 use ureq::{Agent, Error};
 
 use super::text::{LARGEST_DOCUMENT, decode, too_large};
 
 pub const TOO_SLOW: &str = "the source did not answer in time";
+pub const FORBIDDEN: &str = "the source answered 403";
 const NOT_TRUSTED: &str = "the source's TLS failed, as it does if its certificate is not trusted";
 
 pub struct Web {
+    /// Without its user and password, which are in `authorization`.
     base: String,
+    authorization: Option<String>,
     agent: Agent,
 }
 
@@ -31,17 +37,27 @@ impl Web {
             // Fetches are a TTL apart, by when a kept connection may have been closed.
             .max_idle_connections(0)
             .user_agent(concat!("umpire/", env!("CARGO_PKG_VERSION")));
-        Self { base: base.trim_end_matches('/').into(), agent: config.build().into() }
+        // ureq would send them as the address spells them, in which a `@` or a `/` is percent-encoded.
+        let uri = base.parse::<Uri>().ok();
+        let user = uri.as_ref().and_then(|uri| uri.authority()?.as_str().rsplit_once('@')).map(|(user, _)| user);
+        let pair = user.map(|user| if user.contains(':') { user.into() } else { format!("{user}:") });
+        let authorization =
+            pair.map(|pair| format!("Basic {}", BASE64_STANDARD.encode(Vec::from_iter(percent_decode_str(&pair)))));
+        let base = user.map_or(base.into(), |user| base.replacen(&format!("{user}@"), "", 1));
+        Self { base: base.trim_end_matches('/').into(), authorization, agent: config.build().into() }
     }
 
     /// `None` only where the server says that there is no such file.
     pub fn get(&self, file: &str) -> Result<Option<String>, String> {
-        let mut response = self.agent.get(format!("{}/{file}", self.base)).call().map_err(why)?;
+        let request = self.agent.get(format!("{}/{file}", self.base));
+        let request = self.authorization.iter().fold(request, |request, value| request.header("authorization", value));
+        let mut response = request.call().map_err(why)?;
         match response.status().as_u16() {
             200 => {
                 let body = response.body_mut().with_config().limit(LARGEST_DOCUMENT as u64 + 1);
                 decode(body.read_to_vec().map_err(why)?).map(Some)
             }
+            403 => Err(FORBIDDEN.into()),
             404 | 410 => Ok(None),
             status @ 300..=399 => Err(format!("the source answered {status}, and redirects are not followed")),
             status => Err(format!("the source answered {status}")),

@@ -71,11 +71,10 @@ impl Service {
     pub async fn batch(self: &Arc<Self>, body: impl ListBody) -> Answer<Vec<u8>> {
         let split = |parsed| Ok(REQUESTS.split(parsed)?.map(|(item, faults)| read(&SHAPE, &item, faults)).collect());
         let (body, items): (_, Vec<Answer<BatchItem>>) = self.read_list(body, split).await?;
-        body.charge(items.len());
         let rulesets = self.look_up(items.iter().flatten().map(|item| item.ruleset.as_str())).await;
         let solves = items.iter().flatten().any(|item| item.body.solves(item.mode()));
         let estimates = items.iter().flatten().filter(|item| item.body.estimate).count();
-        self.queued(body, solves, move |service, budget| {
+        self.queued(body, items.len(), solves, move |service, budget| {
             // Each result is written at once, since its JSON is far smaller than it is.
             let mut answer = br#"{"results":["#.to_vec();
             let mut separator: &[u8] = b"";

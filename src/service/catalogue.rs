@@ -4,17 +4,20 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Duration;
 
-use futures_util::future::join_all;
+use futures_util::{StreamExt, stream};
 use serde::Serialize;
 use serde_json::{Value, json};
-use tokio::time::timeout;
+use tokio::time::{Instant, timeout_at};
 use utoipa::ToSchema;
 
 use super::Service;
+use super::items::MOST_LOOKUPS_AT_ONCE;
 use crate::answer::{Answer, RulesetStamp};
 use crate::games::Outline;
 use crate::input::Notice;
-use crate::rulesets::{Bases, Found, Ruleset, built_in};
+use crate::rulesets::{Bases, Found, Ruleset, Summary, built_in};
+
+const LONGEST_LISTING: Duration = Duration::from_secs(20);
 
 #[derive(Serialize, ToSchema)]
 pub struct Catalogue {
@@ -70,24 +73,28 @@ struct ResolutionDescription {
 }
 
 impl Service {
-    /// A ruleset that cannot be loaded is left out, and takes no other with it. So is an operator's that is not ready
-    /// within `patience`.
+    /// A ruleset that cannot be loaded is left out, and takes no other with it. An operator's that is not ready
+    /// within `patience` is as it was when it was last loaded.
     pub async fn catalogue(&self, patience: Option<Duration>) -> Catalogue {
         let ids = self.rulesets.ids().await;
-        let get = async |id: &String| match patience.filter(|_| built_in::text(id).is_none()) {
-            Some(patience) => timeout(patience, self.rulesets.get(id)).await.ok()?.ok(),
-            None => self.rulesets.get(id).await.ok(),
+        let deadline = Instant::now() + patience.unwrap_or(LONGEST_LISTING);
+        let get = async |id: &String| match built_in::text(id) {
+            Some(_) => self.rulesets.summary(id).await,
+            None if deadline <= Instant::now() => self.rulesets.last_summary(id),
+            None => {
+                timeout_at(deadline, self.rulesets.summary(id)).await.unwrap_or_else(|_| self.rulesets.last_summary(id))
+            }
         };
-        let found = join_all(ids.iter().map(get)).await;
-        let summary = |ruleset: &Ruleset| RulesetSummary {
+        let found: Vec<_> = stream::iter(ids.iter().map(get)).buffered(MOST_LOOKUPS_AT_ONCE).collect().await;
+        let summary = |ruleset: &Summary| RulesetSummary {
             id: ruleset.stamp.id.clone(),
             title: ruleset.title.clone(),
             version: ruleset.stamp.version.clone(),
-            resolutions: ruleset.resolutions().iter().map(|resolution| resolution.name).collect(),
+            resolutions: ruleset.resolutions.clone(),
         };
         // A file of shared parts has nothing to roll.
-        let playable = found.iter().flatten().filter(|found| !found.ruleset.resolutions().is_empty());
-        Catalogue { rulesets: playable.map(|found| summary(&found.ruleset)).collect() }
+        let playable = found.iter().flatten().filter(|ruleset| !ruleset.resolutions.is_empty());
+        Catalogue { rulesets: playable.map(|ruleset| summary(ruleset)).collect() }
     }
 
     pub async fn ruleset(&self, id: &str) -> Answer<Arc<Ruleset>> {

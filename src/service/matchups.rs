@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{ListBody, Service};
 use crate::answer::Answer;
-use crate::engine::Budget;
+use crate::platform::caller::Caller;
 use crate::request::{MatchupsBody, Table};
 
 /// Beside its work, a table counts against the rate limit as one item for each so many bytes of its answer.
@@ -17,23 +17,24 @@ impl Service {
         let resolution = found.ruleset.resolution(resolution)?.name;
         let prepare = move |parsed| Table::prepare(&found, resolution, MatchupsBody::read(parsed)?);
         let (mut body, mut table) = self.read_list(body, prepare).await?;
+        let mut has_begun = false;
         // It joins the queue anew for each slice, so others take turns with it, and it ends if its caller hangs up.
         while table.progress().0 > 0 {
             let service = Arc::clone(self);
             let slice = move || {
-                let work = table.advance();
-                service.metrics.solver_work.inc_by(work);
-                body.charge(1 + (work / Budget::QUICK.work) as usize);
+                service.count_work(table.advance());
                 (body, table)
             };
-            (body, table) = self.solves.run(slice).await?;
+            (body, table) = if has_begun { self.solves.resume(slice).await } else { self.solves.run(slice).await }?;
+            has_begun = true;
         }
         self.metrics.matchups(&table.ruleset.id, resolution);
         let write = move || {
             let json = serde_json::to_vec(&table.finish()?).expect("a table can be written as JSON");
-            body.charge(1 + json.len() / BYTES_AN_ITEM);
+            drop(body);
+            Caller::current().owe(json.len() / BYTES_AN_ITEM);
             Ok(json)
         };
-        self.aside(write).await?
+        self.bulk.resume(write).await?
     }
 }

@@ -23,6 +23,7 @@ use serde_json::Value;
 use crate::answer::{Answer, Code, Record};
 use crate::discord::messages;
 use crate::engine::Budget;
+use crate::platform::caller::Caller;
 use crate::platform::clock;
 use crate::platform::metrics::Metrics;
 use crate::platform::settings::Settings;
@@ -31,6 +32,10 @@ use crate::request::{Body, Include, Job, Mode, Resolved, Ticket};
 use crate::rulesets::{Found, Rulesets};
 use crate::trust::matches::Matches;
 use crate::trust::receipts::Keys;
+
+/// What counts as one more item against the rate limit. Each is about five milliseconds of a core.
+const WORK_AN_ITEM: u64 = 200_000;
+const DICE_AN_ITEM: u64 = 2000;
 
 pub struct Service {
     rulesets: Arc<Rulesets>,
@@ -59,13 +64,13 @@ struct Route<'a> {
 }
 
 impl Service {
-    pub async fn start(settings: &Settings, keys: Keys) -> Self {
+    pub async fn start(settings: &Settings, keys: Keys) -> Result<Self, String> {
         let metrics = Arc::new(Metrics::new());
         let store = match settings.redis.clone() {
-            Some(client) => Some(Store::start(client, metrics.redis_up()).await),
+            Some(client) => Some(Store::start(client, metrics.redis_up()).await?),
             None => None,
         };
-        Self {
+        Ok(Self {
             matches: Matches::new(store.clone(), settings.matches),
             keys,
             rulesets: Arc::new(Rulesets::new(
@@ -77,7 +82,7 @@ impl Service {
             solves: Queue::new("solves", settings.workers, 16, &metrics),
             bulk: Queue::new("bulk", settings.workers, 128, &metrics),
             metrics,
-        }
+        })
     }
 
     pub async fn resolve(
@@ -140,7 +145,7 @@ impl Service {
         }
         let service = Arc::clone(self);
         let finished = self.solves.run(move || service.metered(Budget::REQUEST, |budget| job.run(budget))).await;
-        // In a full queue, a roll stands without its luck.
+        // In a full queue, or past the rate limit, a roll stands without its luck.
         finished.unwrap_or_else(|full| resolved.or(Err(full)))
     }
 
@@ -149,12 +154,19 @@ impl Service {
         self.bulk.run(job).await
     }
 
-    /// Runs `work` on a budget, and counts what the solver spends of it.
+    /// Runs `work` on a budget, and counts what it spends of that.
     fn metered<T>(&self, mut budget: Budget, work: impl FnOnce(&mut Budget) -> T) -> T {
-        let before = budget.work + budget.sampling;
+        let before = budget;
         let result = work(&mut budget);
-        self.metrics.solver_work.inc_by(before - budget.work - budget.sampling);
+        self.count_work(before.work + before.sampling - budget.work - budget.sampling);
+        Caller::current().owe(((before.dice - budget.dice) / DICE_AN_ITEM) as usize);
         result
+    }
+
+    /// In the solver's units.
+    fn count_work(&self, work: u64) {
+        self.metrics.solver_work.inc_by(work);
+        Caller::current().owe((work / WORK_AN_ITEM) as usize);
     }
 
     fn sign(&self, job: &Job, record: &mut Record) {

@@ -3,8 +3,10 @@
 use std::sync::{Arc, LazyLock};
 
 use super::Service;
+use super::armies::BYTES_AN_ITEM;
 use crate::answer::{Answer, Code, Odds, Problem};
 use crate::input::{Findings, Notice, Shape};
+use crate::platform::caller::Caller;
 use crate::platform::metrics::MatchEvent;
 use crate::request::{Body, Entrants, Job, Manner, Mode, ReadUnit, Resolved, Roster, UnitRequest, names_in, parse_as};
 use crate::rulesets::{Rules, Ruleset};
@@ -25,7 +27,9 @@ impl Service {
     pub async fn enrol_units(self: &Arc<Self>, id: &str, bytes: &[u8]) -> Answer<Units> {
         static SHAPE: LazyLock<Shape> = LazyLock::new(|| Shape::of::<UnitsRequest>(&[]));
         let mut game = self.matches.load(id, None).await?;
-        let (_, notices) = self.enrol(&mut game, parse_as(&SHAPE, bytes)?).await?;
+        let enrolled = self.enrol(&mut game, parse_as(&SHAPE, bytes)?).await;
+        Caller::current().owe(bytes.len() / BYTES_AN_ITEM);
+        let (_, notices) = enrolled?;
         self.matches.units(&mut game, notices).await
     }
 

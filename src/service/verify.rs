@@ -14,12 +14,11 @@ impl Service {
         let service = Arc::clone(self);
         let read = move |parsed| Evidence::read(parsed, *RECORDS.count.end(), &service.keys.public);
         let (body, Evidence { mut exhibits, log }) = self.read_list(body, read).await?;
-        body.charge(exhibits.len());
         if log.is_none() {
             join_all(exhibits.iter_mut().map(|exhibit| exhibit.seek_in(&self.matches))).await;
         }
         let rulesets = self.look_up(exhibits.iter().filter_map(|exhibit| exhibit.ruleset())).await;
-        self.queued(body, exhibits.iter().any(|exhibit| exhibit.solves()), move |_, budget| {
+        self.queued(body, exhibits.len(), exhibits.iter().any(|exhibit| exhibit.solves()), move |_, budget| {
             let results = budget.share(exhibits, |exhibit, own| exhibit.judge(&rulesets, own));
             serde_json::to_vec(&Verdicts::new(results, log)).expect("verdicts can be written as JSON")
         })

@@ -59,3 +59,27 @@ fn text_shows_events_and_says_when_it_is_an_estimate() {
     let rows = ["allowed: in every sample true", "allowed: 100.00%, give or take ", "An estimate from "];
     assert!(rows.iter().all(|row| odds.contains(row)), "{odds}");
 }
+
+#[test]
+fn a_callers_text_neither_starts_a_line_nor_turns_one_round() {
+    let forged = "x\nFORGED\u{202e}\u{1b}[2J\rFORGED\u{2028}";
+    let fighter = serde_json::json!({"name": forged, "discipline": 4});
+    let input = serde_json::json!({"side_a": fighter, "side_b": fighter}).to_string();
+    let folder = crate::support::Folder::new();
+    folder.extend("club", "clash-of-armor", &format!("{} = 1", serde_json::json!(forged)));
+    let shown = [
+        run(&["roll", "confrontation-3", "activation-roll", "--seed", forged], &input).ended(0),
+        run(&["odds", "confrontation-3", "activation-roll"], &serde_json::json!({forged: 1}).to_string()).failed(),
+        run(&["check", folder.path()], "").failed(),
+        run(&["roll", &format!("{}/club.toml", folder.path()), "dice", "--example"], "").failed(),
+    ];
+    for (out, error) in shown {
+        let text = out + &error;
+        assert!(
+            text.contains("FORGED")
+                && !text.contains("\nFORGED")
+                && !text.contains(['\u{202e}', '\u{1b}', '\r', '\u{2028}']),
+            "{text}"
+        );
+    }
+}

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use crate::support::redis::Redis;
 use crate::support::site::Site;
-use crate::support::{CLASH, Server, assert_holds, clash, eventually, umpire};
+use crate::support::{CLASH, Server, assert_holds, clash, eventually, melee, umpire};
 
 fn item(patch: Value) -> Value {
     json!({"ruleset": "conquest-1", "resolution": "clash", "input": clash(patch)})
@@ -61,6 +61,50 @@ fn the_rate_limit_counts_items_for_each_key() {
     server.send("GET", "/v1/rulesets", &two, b"").problem(429, "rate_limited");
     server.get("/health/ready").ok();
     assert_eq!(server.metric("umpire_http_requests_total", &[("status", "429"), ("route", "/v1/rulesets")]), 2.0);
+}
+
+/// The statuses of the same request, sent `count` times at once.
+fn at_once(server: &Server, count: usize, path: &str, body: &Value) -> Vec<u16> {
+    std::thread::scope(|scope| {
+        let senders: Vec<_> = (0..count).map(|_| scope.spawn(|| server.post(path, body).status)).collect();
+        senders.into_iter().map(|sender| sender.join().unwrap()).collect()
+    })
+}
+
+#[test]
+fn the_rate_limit_counts_work_and_requests_that_come_at_once_do_not_slip_past_it() {
+    let heavy = ("/v1/rulesets/clash-of-armor/clash/odds", melee(4));
+    let batch = ("/v1/batch", json!({"requests": vec![item(json!({})); 256]}));
+    for (path, body) in [heavy, batch] {
+        let server = Server::with(&[("UMPIRE_RATE_LIMIT", "4"), ("UMPIRE_WORKERS", "1")]);
+        let statuses = at_once(&server, 4, path, &body);
+        assert_eq!(statuses.iter().filter(|&&status| status == 429).count(), 3, "{path}: {statuses:?}");
+    }
+}
+
+#[test]
+fn the_probes_and_the_metrics_answer_at_the_cap_on_connections_and_at_the_limit_of_open_files() {
+    let mut limited = std::process::Command::new("sh");
+    let plain = umpire(&[("UMPIRE_WORKERS", "2")]);
+    limited.args(["-c", "ulimit -n 128 && exec \"$0\""]).arg(plain.get_program());
+    limited.envs(plain.get_envs().filter_map(|(name, value)| Some((name, value?))));
+    for mut command in [umpire(&[("UMPIRE_MAX_CONNECTIONS", "8")]), limited] {
+        command.env("UMPIRE_CLIENT_TIMEOUT", "600");
+        let server = Server::of(command);
+        let idle: Vec<TcpStream> = (0..300).map(|_| connect(&server, "")).collect();
+        for path in ["/health/live", "/health/ready", "/metrics"] {
+            assert_eq!(server.get(path).status, 200);
+        }
+        server.get("/v1/rulesets/little-wars").problem(503, "unavailable");
+        drop(idle);
+        eventually("it serves again", || server.get("/v1/rulesets/little-wars").status == 200);
+    }
+}
+
+#[test]
+fn the_series_that_an_alert_needs_are_there_before_the_first_refusal() {
+    let series = r#"umpire_http_requests_total{method="POST",route="/v1/matches",status="503"} 0"#;
+    assert!(Server::start().get("/metrics").text.contains(series));
 }
 
 #[test]

@@ -92,7 +92,7 @@ fn a_module_imports_only_from_those_above_it() {
 fn no_game_imports_from_another() {
     let games = Path::new(env!("CARGO_MANIFEST_DIR")).join("src/games");
     let game = |path: &[&str]| match path {
-        ["games", "rules" | "datasheet", ..] => None,
+        ["games", "rules" | "datasheet" | "units", ..] => None,
         ["games", name, ..] => Some(games.join(name)).filter(|folder| folder.is_dir()),
         _ => None,
     };

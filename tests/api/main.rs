@@ -14,6 +14,7 @@ mod openapi;
 mod operations;
 mod properties;
 mod redis;
+mod redis_in_use;
 mod rulesets;
 mod scripted;
 mod support;

@@ -40,7 +40,7 @@ fn a_table_counts_against_the_rate_limit_by_its_work() {
     let server = Server::with(&[("UMPIRE_RATE_LIMIT", "2")]);
     server.ask("clash-of-armor/clash/matchups", heavy(1)).ok();
     let refused = server.get("/v1/rulesets");
-    assert!((100..=151).contains(&refused.header("retry-after").parse::<u32>().unwrap()));
+    assert!((20..=31).contains(&refused.header("retry-after").parse::<u32>().unwrap()));
     refused.problem(429, "rate_limited");
 }
 

@@ -38,7 +38,9 @@ fn rolls_go_on(server: &Server, folder: &Folder, fresh: &str) {
 
 fn caches_again(server: &Server, redis: &Redis) {
     let () = redis.run("FLUSHALL", "SYNC");
-    eventually("the service uses Redis again", || result(server, "club") == "routed" && redis.keys().len() == 2);
+    eventually("the service uses Redis again", || {
+        result(server, "club") == "routed" && redis.keys().iter().any(|key| key.ends_with(":club"))
+    });
     await_connection(server);
 }
 

@@ -123,3 +123,27 @@ fn a_description_has_an_etag() {
     let status = |id: &str| server.send("GET", &format!("/v1/rulesets/{id}"), &[("if-none-match", &tag)], b"").status;
     assert_eq!((status("conquest-1"), status("clash-of-armor")), (304, 200));
 }
+
+#[test]
+fn large_rulesets_are_listed_and_played_though_memory_holds_only_a_few() {
+    const COUNT: usize = 12;
+    let folder = Folder::new();
+    // A file weighs by its length, and a comment takes no time to compile.
+    (0..COUNT).for_each(|number| {
+        folder.extend(&format!("club-{number}"), "clash-of-armor", &format!("# {}", "x".repeat(200_000)))
+    });
+    let server = Server::with(&[("UMPIRE_RULESETS", folder.path())]);
+    let (listed, reads) =
+        (|| server.get("/v1/rulesets").text.matches("\"id\":\"club-").count(), || server.lookups("source", "hit"));
+    assert_eq!(listed(), COUNT);
+    let cold = reads();
+    // Only one that is kept as a last good copy and no longer as a fresh one is read again.
+    assert!(listed() == COUNT && reads() - cold < 7.0, "{}", reads() - cold);
+
+    let item = |number| serde_json::json!({"ruleset": format!("club-{number}"), "resolution": "dice", "input": {"roll": "d6"}});
+    let results = server.batch(&(0..COUNT).map(item).collect::<Vec<_>>(), COUNT);
+    assert_eq!(results.iter().filter(|result| result["error"]["code"] == "too_much_work").count(), COUNT - 6);
+    let before = reads();
+    assert!((0..COUNT).all(|number| result(&server, &format!("club-{number}")) == "broken"));
+    assert!(reads() - before >= (COUNT - 6) as f64, "no more than six fit");
+}

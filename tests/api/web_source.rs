@@ -131,3 +131,32 @@ fn https_needs_a_trusted_certificate() {
     assert_eq!(trusting.ok()["outcome"]["result"], "routed");
     assert!(wary.problem(503, "unavailable")["detail"].as_str().unwrap().contains("not trusted"));
 }
+
+#[test]
+fn a_403_is_a_missing_file_unless_the_file_has_been_there() {
+    let site = Site::start();
+    site.put("club.toml", &club(2));
+    let server = serve(&site, "1", None);
+    assert_eq!(result(&server, "club"), "routed");
+    site.fail(Some(answer("403 Forbidden", "", b"<Error><Code>AccessDenied</Code></Error>")));
+    fail_by_two(&server, "conqest-1").problem(404, "unknown_ruleset");
+    eventually("the last good copy is used", || {
+        notices(&fail_by_two(&server, "club").ok(), "stale_ruleset").len() == 1
+    });
+}
+
+#[test]
+fn a_percent_encoded_password_is_sent_decoded_and_the_proxy_variables_apply() {
+    let (site, proxy) = (Site::start(), Site::start());
+    let address = site.base().replace("//", "//club:p%40ss%2Fw%3Ard@");
+    fail_by_two(&Server::with(&[("UMPIRE_RULESETS", &address)]), "club").problem(404, "unknown_ruleset");
+    // This is "club:p@ss/w:rd".
+    assert!(site.asked("club.toml")[0].contains("Basic Y2x1YjpwQHNzL3c6cmQ="));
+    for (exempt, goes_by_proxy) in [("127.0.0.1", false), ("example.org", true)] {
+        let by = format!("http://{}", proxy.address);
+        let settings =
+            [("UMPIRE_RULESETS", address.as_str()), ("ALL_PROXY", &by), ("NO_PROXY", exempt), ("no_proxy", exempt)];
+        fail_by_two(&Server::with(&settings), "club");
+        assert_eq!(!proxy.asked(&site.address).is_empty(), goes_by_proxy);
+    }
+}

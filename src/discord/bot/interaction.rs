@@ -6,6 +6,7 @@ use serde_json::Value;
 
 use crate::answer::{Answer, Code, Problem};
 use crate::input::{flag, fold};
+use crate::platform::caller::Caller;
 use crate::platform::clock;
 use crate::request::{Credential, json};
 use crate::trust::matches::Member;
@@ -154,6 +155,12 @@ impl Interaction {
         let name =
             member.and_then(|member| member.nick.as_ref()).or(user.global_name.as_ref()).or(user.username.as_ref());
         Ok(Member { credential: Credential::User(user.id.clone()), name: name.map_or("Player", String::as_str) })
+    }
+
+    /// Each user has a turn in the queues and a share of the store, as an address has.
+    pub fn caller(&self) -> Caller {
+        let user = self.member.as_ref().and_then(|member| member.user.as_ref()).or(self.user.as_ref());
+        Caller { name: format!("discord:{}", user.map_or("", |user| &user.id)).into(), ..Caller::default() }
     }
 
     pub fn is_a_moderators(&self) -> bool {

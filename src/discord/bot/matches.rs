@@ -98,7 +98,12 @@ async fn open(service: &Service, interaction: &Interaction, channel: &str) -> An
             count(seats as i32, "player")
         ),
         "Add each unit with `/match enrol`. Then `/roll` takes their names and keeps their losses.".into(),
-        format!("Match `{}`, commitment `{}`", terms.id, terms.commitment),
+        format!(
+            "Match `{}`, commitment `{}`. Unless it has had a roll, it is forgotten <t:{}:R>.",
+            terms.id,
+            terms.commitment,
+            game.expires()
+        ),
     ];
     if !service.matches.notices().is_empty() {
         lines.push("*This service has no Redis, so the match is lost if the service stops.*".into());

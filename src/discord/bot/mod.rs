@@ -42,7 +42,8 @@ pub async fn answer(service: &Arc<Service>, bytes: &[u8]) -> Answer<Reply> {
         }
         // A task of its own goes on past the deadline, so that no turn is left half taken.
         Purpose::Command | Purpose::Button => {
-            match timeout(TIMEOUT, spawn_local(act(Arc::clone(service), interaction))).await {
+            match timeout(TIMEOUT, spawn_local(interaction.caller().scope(act(Arc::clone(service), interaction)))).await
+            {
                 Ok(Ok(reply)) => reply.unwrap_or_else(|problem| refusal::reply(&problem, None)),
                 _ => {
                     let detail = "That took too long, so nothing is shown. Try again. In a match it may still have been \

@@ -10,6 +10,8 @@ use ed25519_dalek::VerifyingKey;
 use ipnet::IpNet;
 use values::{address, api_keys, discord_key, file, filter, location, networks, origins, redis, seconds, whole};
 
+const USUAL_SHARE: usize = 20;
+
 /// The settings as written. They are text here so that a refusal can name the variable and keep a password out.
 #[derive(clap::Args)]
 pub struct Flags {
@@ -40,10 +42,16 @@ pub struct Flags {
     /// How long a match is kept after its last roll [default: 2592000, which is 30 days]
     #[arg(long, env = "UMPIRE_MATCH_TTL", value_name = "SECONDS")]
     match_ttl: Option<String>,
+    /// The same before its first roll, if that is less [default: 86400, which is a day]
+    #[arg(long, env = "UMPIRE_UNUSED_MATCH_TTL", value_name = "SECONDS")]
+    unused_match_ttl: Option<String>,
+    /// How much of the store, and of the matches, one caller may hold [default: 20, or with few API keys 100 among them]
+    #[arg(long, env = "UMPIRE_CALLER_SHARE", value_name = "PERCENT")]
+    caller_share: Option<String>,
     /// How many matches may be kept at once [default: 10000]
     #[arg(long, env = "UMPIRE_MAX_MATCHES", value_name = "COUNT")]
     max_matches: Option<String>,
-    /// The size of its rolls at which a match is over [default: 32768]
+    /// The size of its rolls, notes and units at which a match is over [default: 32768]
     #[arg(long, env = "UMPIRE_MAX_MATCH_KIB", value_name = "KIB")]
     max_match_kib: Option<String>,
     /// Bearer keys for /v1, with commas between [default: it is open]
@@ -55,7 +63,7 @@ pub struct Flags {
     /// The addresses or ranges whose X-Forwarded-For is believed, with commas between
     #[arg(long, env = "UMPIRE_TRUSTED_PROXIES", value_name = "RANGES")]
     trusted_proxies: Option<String>,
-    /// Connections that may be open at once. More wait to be accepted [default: 2048]
+    /// Connections that may be open at once. More get 503, but for the probes [default: 2048]
     #[arg(long, env = "UMPIRE_MAX_CONNECTIONS", value_name = "COUNT")]
     max_connections: Option<String>,
     /// How long a client may take over a request's head or body, or leave an answer unread [default: 10]
@@ -97,8 +105,12 @@ pub struct Settings {
 #[derive(Clone, Copy)]
 pub struct MatchLimits {
     pub ttl: Duration,
+    pub unused_ttl: Duration,
     pub count: usize,
     pub bytes: usize,
+    /// In percent: for an address or a Discord user, and for an API key.
+    pub share: usize,
+    pub share_of_a_key: usize,
 }
 
 /// A setting that names a file of keys.
@@ -127,11 +139,14 @@ impl Flags {
 
     pub fn check(self) -> Result<Settings, String> {
         let cores = std::thread::available_parallelism().map_or(1, usize::from);
+        let listen = self.listen()?;
+        let keys = optional("api-keys", self.api_keys, api_keys)?.unwrap_or_default();
+        let share = optional("caller-share", self.caller_share, |text| whole(text, 100))?;
         Ok(Settings {
-            listen: self.listen()?,
+            listen,
+            redis: optional("redis-url", self.redis_url, redis)?,
             metrics_listen: optional("metrics-listen", self.metrics_listen, address)?,
             workers: optional("workers", self.workers, |text| whole(text, 512))?.unwrap_or(cores),
-            redis: optional("redis-url", self.redis_url, redis)?,
             rulesets: optional("rulesets", self.rulesets, location)?,
             ruleset_ttl: read("ruleset-ttl", &self.ruleset_ttl, |text| seconds(text, 86_400))?,
             signing_key: KeyFile { flag: "signing-key-file", path: self.signing_key_file },
@@ -139,11 +154,15 @@ impl Flags {
             matches: MatchLimits {
                 ttl: optional("match-ttl", self.match_ttl, |text| seconds(text, 315_360_000))?
                     .unwrap_or(Duration::from_secs(30 * 86_400)),
+                unused_ttl: optional("unused-match-ttl", self.unused_match_ttl, |text| seconds(text, 315_360_000))?
+                    .unwrap_or(Duration::from_secs(86_400)),
+                share: share.unwrap_or(USUAL_SHARE),
+                share_of_a_key: share.unwrap_or(USUAL_SHARE.max(100 / keys.len().max(1))),
                 count: optional("max-matches", self.max_matches, |text| whole(text, 100_000_000))?.unwrap_or(10_000),
                 bytes: optional("max-match-kib", self.max_match_kib, |text| whole(text, 1 << 20))?.unwrap_or(32_768)
                     * 1024,
             },
-            api_keys: optional("api-keys", self.api_keys, api_keys)?.unwrap_or_default(),
+            api_keys: keys,
             rate_limit: optional("rate-limit", self.rate_limit, |text| whole(text, 10_000_000))?
                 .map(|limit| limit as u32),
             trusted_proxies: optional("trusted-proxies", self.trusted_proxies, networks)?.unwrap_or_default(),

@@ -4,6 +4,7 @@ use serde_json::json;
 
 use super::opening::{Draft, alias};
 use super::seats::{REFEREE, Speaker, hashed, is_same_player};
+use super::shares::Addition;
 use super::state::Player;
 use super::{Match, MatchRequest, Matches, NoteKind};
 use crate::answer::{Answer, Code, Problem};
@@ -74,7 +75,7 @@ impl Matches {
             game.state.players.push(Player::default());
             let note = game.next_note(Speaker::Player(seat), NoteKind::Join);
             let fields = vec![game.add_note(Speaker::Player(seat), &note)?];
-            if game.save(&self.storage, fields, None).await? {
+            if self.save(game, Addition::Other, fields).await? {
                 return Ok(Speaker::Player(seat));
             }
             self.reload(game).await?;

@@ -4,7 +4,8 @@ use std::collections::HashMap;
 use std::sync::{Mutex, PoisonError};
 use std::time::Instant;
 
-use super::storage::{Write, WriteResult};
+use super::storage::{Share, Write, WriteResult};
+use crate::platform::store::Room;
 
 const MOST_BYTES: usize = 64 << 20;
 
@@ -24,6 +25,8 @@ struct Kept {
     revision: u32,
     fields: HashMap<String, String>,
     until: Instant,
+    /// Its owner, and its size as that counts it.
+    held: Option<(String, usize)>,
 }
 
 impl Memory {
@@ -35,6 +38,26 @@ impl Memory {
         let held = self.held.lock().unwrap_or_else(PoisonError::into_inner);
         let kept = held.matches.get(id).filter(|kept| kept.until > Instant::now());
         fields.iter().map(|field| kept?.fields.get(field).cloned()).collect()
+    }
+
+    pub fn read_some(&self, id: &str, fields: &[String], bytes: usize) -> Vec<Option<String>> {
+        let (mut texts, mut read) = (Vec::new(), 0);
+        for field in fields.chunks(1) {
+            texts.extend(self.read(id, field));
+            read += texts.last().into_iter().flatten().map(String::len).sum::<usize>();
+            if read >= bytes {
+                break;
+            }
+        }
+        texts
+    }
+
+    pub fn room(&self) -> Room {
+        let mut held = self.held.lock().unwrap_or_else(PoisonError::into_inner);
+        if held.bytes >= MOST_BYTES / 2 {
+            held.forget_expired(Instant::now());
+        }
+        Room { used: held.bytes, capacity: Some(MOST_BYTES) }
     }
 
     pub fn aliased(&self, alias: &str) -> Option<String> {
@@ -61,8 +84,22 @@ impl Memory {
         if *bytes >= MOST_BYTES || (is_new && matches.len() >= self.most) {
             return WriteResult::Full;
         }
-        let kept = matches.entry(id.into()).or_insert_with(|| Kept { revision: 0, fields: HashMap::new(), until: now });
-        kept.revision = write.to;
+        if let Some(Share { owner, most_bytes, most_matches, .. }) = &write.share {
+            let own = matches.values().filter(|kept| kept.until > now).filter_map(|kept| kept.held.as_ref());
+            let sizes: Vec<usize> = own.filter(|(holder, _)| holder == owner).map(|&(_, size)| size).collect();
+            if most_bytes.is_some_and(|most| sizes.iter().sum::<usize>() >= most)
+                || (is_new && sizes.len() >= *most_matches)
+            {
+                return WriteResult::OverShare;
+            }
+        }
+        let kept = matches.entry(id.into()).or_insert_with(|| Kept {
+            revision: 0,
+            fields: HashMap::new(),
+            until: now,
+            held: None,
+        });
+        (kept.revision, kept.held) = (write.to, write.share.map(|share| (share.owner, share.size)));
         aliases.extend(write.alias.filter(|_| is_new).map(|alias| (alias, id.into())));
         kept.until = write.keep.map_or(kept.until, |keep| now + keep);
         for (field, mut text) in write.fields {

@@ -14,6 +14,7 @@ mod opening;
 mod redis;
 mod review;
 mod seats;
+mod shares;
 mod state;
 mod storage;
 mod turns;
@@ -23,7 +24,7 @@ use std::sync::Arc;
 
 pub use audit::{Audit, LogEntry};
 pub use channel::Member;
-pub use export::Log;
+pub use export::{Export, Log};
 pub use fairness::Fairness;
 use following::Feed;
 pub use following::{Cursor, Event, TICK};
@@ -72,6 +73,18 @@ impl Matches {
         let tried = game.revision();
         *game = self.load(&game.terms().id, None).await?;
         if game.revision() < tried { Err(storage::damaged()) } else { Ok(()) }
+    }
+
+    /// The ids of all that Redis holds, for its operator. An instance's own memory is out of a command's reach.
+    pub async fn ids(&self) -> Answer<Vec<String>> {
+        let Storage::Redis(redis) = &self.storage else { return Ok(Vec::new()) };
+        redis.ids().await.map_err(storage::unavailable)
+    }
+
+    /// Gives whether Redis had it.
+    pub async fn remove(&self, id: &str) -> Answer<bool> {
+        let (Storage::Redis(redis), Some(id)) = (&self.storage, storage::id(id)) else { return Ok(false) };
+        redis.remove(&id).await.map_err(storage::unavailable)
     }
 
     pub fn standing(&self, game: &Match) -> Standing {

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::seats::Speaker;
+use super::shares::Addition;
 use super::state::End;
 use super::storage::encode;
 use super::{Match, Matches, field};
@@ -17,6 +18,8 @@ use crate::words::count;
 
 /// For each player and the referee, so that none can use up another's.
 const MOST_NOTES: u32 = 2100;
+/// The same once the log is full, so that filling it keeps no dispute out.
+const MOST_LATE_NOTES: u32 = 10;
 
 #[derive(Clone, Copy, PartialEq, Deserialize, Serialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
@@ -161,11 +164,21 @@ impl Matches {
                     return Ok(last);
                 }
             }
+            if game.state.bytes >= self.limits.bytes {
+                let late = &mut game.record_of(speaker).late_notes;
+                if *late == MOST_LATE_NOTES {
+                    let detail = format!(
+                        "The match's log is full, and each player may then add {MOST_LATE_NOTES} notes. Open a new one."
+                    );
+                    return Err(Problem::at(Code::MatchOver, "/token", detail));
+                }
+                *late += 1;
+            }
             let fields = vec![game.add_note(speaker, &note)?];
             if note.kind == NoteKind::Close {
                 game.close(speaker);
             }
-            if game.save(&self.storage, fields, None).await? {
+            if self.save(game, Addition::Other, fields).await? {
                 return Ok(note);
             }
             self.reload(game).await?;

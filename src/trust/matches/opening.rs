@@ -9,12 +9,14 @@ use utoipa::ToSchema;
 
 use super::link::{LAST_TURN, Link};
 use super::seats::{REFEREE, Speaker, hashed, is_same_player};
+use super::shares::{Addition, Owner};
 use super::state::{End, FIRST_FORMAT, Opening, Player, Repeat, State, Terms};
 use super::storage::{Fields, Write, damaged, encode};
 use super::{Match, Matches, Standing, field};
 use crate::answer::{Answer, Code, Problem};
 use crate::engine::draw_seed;
 use crate::input::{Findings, Notice, NoticeCode, pointer};
+use crate::platform::caller::Caller;
 use crate::platform::clock;
 use crate::request::{Credential, Entrants, Manner, Roster};
 use crate::rulesets::{Rules, Ruleset};
@@ -70,10 +72,8 @@ pub struct Opened {
 #[derive(Clone)]
 pub struct IdempotencyKey {
     pub key: String,
-    /// Whose it is. Another caller's equal key is another key.
-    pub caller: String,
-    /// Whether the caller has proved who it is, which an address does not.
-    pub is_authenticated: bool,
+    /// Another caller's equal key is another key.
+    pub caller: Caller,
 }
 
 /// A match that is checked, and not yet stored.
@@ -86,7 +86,7 @@ pub struct Draft {
 
 impl IdempotencyKey {
     fn alias(&self) -> String {
-        alias(&json!(["key", self.caller, self.key]))
+        alias(&json!(["key", self.caller.name, self.key]))
     }
 }
 
@@ -167,8 +167,16 @@ impl Draft {
         let players = vec![Player::default(); hashed_tokens.len()];
         let state = State { rolls: start.clone(), notes: start, players, ..State::default() };
         let (secret, alias) = (secret.hex(), key.map(IdempotencyKey::alias));
-        let opening =
-            Opening { format: FIRST_FORMAT, terms, secret, hashed_tokens, hashed_referee_token, alias, repeat };
+        let opening = Opening {
+            format: FIRST_FORMAT,
+            terms,
+            secret,
+            hashed_tokens,
+            hashed_referee_token,
+            alias,
+            repeat,
+            owner: None,
+        };
         let mut draft = Self { game: Match { opening, state }, fields, tokens, notices: Vec::new() };
         for (player, units) in request.units.into_iter().flatten() {
             draft.enrol(&player, &units, (ruleset, &rules))?;
@@ -199,7 +207,14 @@ impl Draft {
 impl Matches {
     /// `key` is the one that the draft was made with.
     pub async fn open(&self, mut draft: Draft, key: Option<&IdempotencyKey>) -> Answer<Opened> {
-        let mut replaces = None;
+        // A repeat is answered even where no new match would be.
+        let (mut replaces, first) = match key {
+            Some(key) => self.find_alias(&key.alias()).await?,
+            None => (None, None),
+        };
+        if let Some((first, key)) = first.zip(key) {
+            return self.repeated(&first, draft, key);
+        }
         // Each round of this means that another request with the same key came between.
         for _ in 0..3 {
             if self.store_new(&mut draft, replaces).await? {
@@ -216,9 +231,13 @@ impl Matches {
 
     /// Gives whether its alias was free, or still named the match that it `replaces`.
     pub(super) async fn store_new(&self, draft: &mut Draft, replaces: Option<String>) -> Answer<bool> {
-        draft.game.state.expires = clock::now() + self.limits.ttl.as_secs();
-        let write = draft.game.write(0, draft.fields.clone(), Some(self.limits.ttl));
-        self.storage.write(&draft.game.terms().id, Write { replaces, ..write }).await
+        let Draft { game, fields, .. } = draft;
+        let opening = encode(&game.opening).len()
+            + encode(&game.state).len()
+            + fields.iter().filter(|(name, _)| name == field::DOCUMENTS).map(|(_, text)| text.len()).sum::<usize>();
+        game.opening.owner = Some(Owner { opening, ..Owner::current() });
+        let write = self.write(game, Addition::Opening, fields.clone())?;
+        self.storage.write(&game.terms().id, Write { replaces, ..write }).await
     }
 
     /// The id that an alias names, and that match if it is still there.
@@ -233,7 +252,7 @@ impl Matches {
             let detail = "This `Idempotency-Key` has opened a match with another body. Use a new key for each match.";
             return Err(Problem::at(Code::InvalidInput, "", detail));
         }
-        if key.is_authenticated || key.key.len() >= SHORTEST_SECRET {
+        if key.caller.has_a_key || key.key.len() >= SHORTEST_SECRET {
             return Ok(self.opened(first, tokens(first.terms(), &was.salt, &key.key), draft.notices));
         }
         let detail = format!(

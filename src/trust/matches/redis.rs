@@ -1,36 +1,25 @@
 //! Matches in Redis. Each is one hash, so that it expires whole.
 
 use std::sync::Arc;
-use std::time::Duration;
 
-use tokio::time::Instant;
+use serde_json::json;
 
 use super::storage::{Write, WriteResult};
-use crate::platform::store::{Fault, Store};
+use crate::platform::store::{Fault, Room, Store};
 
-/// Longer than a lookup waits, since a write waits for the disk and has nothing to fall back on.
-const TIMEOUT: Duration = Duration::from_millis(1500);
+const PREFIX: &str = "umpire:match:";
 /// Each match's key, by the time that it expires.
 const INDEX: &str = "umpire:match:index";
-
-/// A script runs alone, which is what makes a turn happen once across replicas. A full Redis refuses its first write
-/// and no later one, so that must be the `HSET`.
-const WRITE: &str = "
-local from, to, keep, most, id, replaces = tonumber(ARGV[1]), ARGV[2], tonumber(ARGV[3]), tonumber(ARGV[4]), ARGV[5], ARGV[6]
-if tonumber(redis.call('HGET', KEYS[1], 'revision') or 0) ~= from then return 'overtaken' end
-local aliased = KEYS[3] and redis.call('GET', KEYS[3]) or ''
-if from == 0 and aliased ~= replaces then return 'overtaken' end
-local now = tonumber(redis.call('TIME')[1])
-if from == 0 and redis.call('ZCOUNT', KEYS[2], now, '+inf') >= most then return 'full' end
-redis.call('HSET', KEYS[1], 'revision', to, unpack(ARGV, 7))
-if keep > 0 then
-  redis.call('EXPIRE', KEYS[1], keep)
-  if KEYS[3] and (from == 0 or aliased == id) then redis.call('SET', KEYS[3], id, 'EX', keep) end
-  redis.call('ZREMRANGEBYSCORE', KEYS[2], '-inf', now - 1)
-  redis.call('ZADD', KEYS[2], now + keep, KEYS[1])
-  if redis.call('TTL', KEYS[2]) < keep then redis.call('EXPIRE', KEYS[2], keep) end
+const WRITE: &str = include_str!("write.lua");
+/// Redis answers nobody else while it sends a page, and an entry's size is not known before it is read.
+const READ_SOME: &str = "
+local texts, bytes = {}, 0
+for place = 2, #ARGV do
+  local text = redis.call('HGET', KEYS[1], ARGV[place])
+  texts[place - 1], bytes = text, bytes + (text and #text or 0)
+  if bytes >= tonumber(ARGV[1]) then break end
 end
-return 'done'";
+return texts";
 
 pub struct Redis {
     store: Arc<Store>,
@@ -46,31 +35,61 @@ impl Redis {
         self.run(redis::pipe().cmd("HMGET").arg(key(id)).arg(fields)).await
     }
 
+    pub async fn read_some(&self, id: &str, fields: &[String], bytes: usize) -> Result<Vec<Option<String>>, Fault> {
+        self.run(redis::pipe().cmd("EVAL").arg((READ_SOME, 1, key(id), bytes, fields))).await
+    }
+
+    pub fn room(&self) -> Room {
+        self.store.room()
+    }
+
     pub async fn aliased(&self, alias: &str) -> Result<Option<String>, Fault> {
         self.run(redis::pipe().get(alias_key(alias))).await
     }
 
     pub async fn write(&self, id: &str, write: Write) -> Result<WriteResult, Fault> {
+        let Write { from, to, fields, keep, alias, replaces, share } = write;
+        let owner = key(&format!("owner:{}", share.as_ref().map_or("", |share| &share.owner)));
         let keys: Vec<String> =
-            [key(id), INDEX.into()].into_iter().chain(write.alias.as_deref().map(alias_key)).collect();
-        let (keys, keep) = ((keys.len(), keys), write.keep.map_or(0, |keep| keep.as_secs()));
-        let arguments = (write.from, write.to, keep, self.most, id, write.replaces.unwrap_or_default(), write.fields);
-        Ok(match self.run::<String>(redis::pipe().cmd("EVAL").arg(WRITE).arg(keys).arg(arguments)).await?.as_str() {
-            "done" => WriteResult::Done,
-            "full" => WriteResult::Full,
-            _ => WriteResult::Overtaken,
-        })
+            [key(id), INDEX.into(), owner].into_iter().chain(alias.as_deref().map(alias_key)).collect();
+        let (keep, replaces) = (keep.map_or(0, |keep| keep.as_secs()), replaces.unwrap_or_default());
+        // In Lua a `null` is true.
+        let share = share.map_or(false.into(), |share| json!(share));
+        let terms = json!({"id": id, "from": from, "to": to, "keep": keep, "most": self.most, "replaces": replaces, "share": share});
+        Ok(
+            match self
+                .run::<String>(redis::pipe().cmd("EVAL").arg((WRITE, keys.len(), keys, terms.to_string(), fields)))
+                .await?
+                .as_str()
+            {
+                "done" => WriteResult::Done,
+                "full" => WriteResult::Full,
+                "over" => WriteResult::OverShare,
+                _ => WriteResult::Overtaken,
+            },
+        )
+    }
+
+    /// Some may have expired.
+    pub async fn ids(&self) -> Result<Vec<String>, Fault> {
+        let keys: Vec<String> = self.run(redis::pipe().zrange(INDEX, 0, -1)).await?;
+        Ok(keys.iter().filter_map(|key| key.strip_prefix(PREFIX)).map(String::from).collect())
+    }
+
+    /// Gives whether it was there. Its owner's share is worked out again when it next runs short.
+    pub async fn remove(&self, id: &str) -> Result<bool, Fault> {
+        self.run(redis::pipe().zrem(INDEX, key(id)).ignore().del(key(id))).await
     }
 
     async fn run<T: redis::FromRedisValue>(&self, command: &redis::Pipeline) -> Result<T, Fault> {
-        self.store.run(command, Instant::now() + TIMEOUT).await.map(|(answer,)| answer)
+        self.store.run(command).await.map(|(answer,)| answer)
     }
 }
 
 fn key(id: &str) -> String {
-    format!("umpire:match:{id}")
+    format!("{PREFIX}{id}")
 }
 
 fn alias_key(alias: &str) -> String {
-    format!("umpire:match:alias:{alias}")
+    key(&format!("alias:{alias}"))
 }

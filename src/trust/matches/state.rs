@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 use std::ops::Not;
-use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
@@ -11,6 +10,7 @@ use utoipa::ToSchema;
 use super::field;
 use super::link::LAST_TURN;
 use super::luck::{PlayerLuck, Sums};
+use super::shares::Owner;
 use super::storage::{Fields, Storage, Write, damaged, decode, encode};
 use super::turns::Declaration;
 use crate::answer::{Answer, RulesetStamp};
@@ -68,6 +68,8 @@ pub(super) struct Opening {
     pub alias: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub repeat: Option<Repeat>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub owner: Option<Owner>,
 }
 
 /// What is needed to answer the request that opened a match a second time.
@@ -93,7 +95,7 @@ pub(super) struct State {
     pub notes: End,
     pub declared: Option<Declaration>,
     pub closed: bool,
-    /// The size of the rolls and the notes so far.
+    /// The size of the rolls, the notes and the units so far.
     pub bytes: usize,
     pub expires: u64,
     pub players: Vec<Player>,
@@ -118,6 +120,9 @@ pub(super) struct Player {
     pub luck: Sums,
     pub notes: u32,
     pub last_note: Option<u32>,
+    /// Those since the log was full.
+    #[serde(default)]
+    pub late_notes: u32,
     #[serde(default)]
     pub has_closed: bool,
 }
@@ -133,7 +138,7 @@ pub struct Match {
 pub struct Standing {
     #[serde(flatten)]
     pub terms: Terms,
-    /// Each roll puts this off.
+    /// Each roll puts this off. It is sooner before the first.
     #[schema(format = DateTime)]
     expires_at: String,
     next_turn: u32,
@@ -165,14 +170,8 @@ impl Match {
         if (FIRST_FORMAT..=FORMAT).contains(&game.opening.format) && is_whole { Ok(Some(game)) } else { Err(damaged()) }
     }
 
-    /// Stores the state, with the one declaration, roll or note that it has gained. Gives whether it came first.
-    pub(super) async fn save(&mut self, storage: &Storage, fields: Fields, keep: Option<Duration>) -> Answer<bool> {
-        let write = self.write(self.revision() - 1, fields, keep);
-        storage.write(&self.terms().id, write).await
-    }
-
     /// What takes the stored match from the revision `from` to this one.
-    pub(super) fn write(&mut self, from: u32, mut fields: Fields, keep: Option<Duration>) -> Write {
+    pub(super) fn write(&mut self, from: u32, mut fields: Fields) -> Write {
         let Terms { label, meta, referee, .. } = self.terms();
         let is_plain = label.is_none() && meta.is_none() && !referee && self.state.edits == 0;
         let format = if is_plain { FIRST_FORMAT } else { FORMAT };
@@ -180,7 +179,7 @@ impl Match {
             fields.push((field::OPENING.into(), encode(&self.opening)));
         }
         fields.push((field::STATE.into(), encode(&self.state)));
-        Write { from, to: self.revision(), fields, keep, alias: self.opening.alias.clone(), replaces: None }
+        Write { from, to: self.revision(), fields, alias: self.opening.alias.clone(), ..Write::default() }
     }
 
     /// One for its opening and for each note, and two for a turn: its declaration and its roll.
@@ -192,8 +191,23 @@ impl Match {
         &self.opening.terms
     }
 
+    /// About the bytes that it takes in the store.
+    pub fn size(&self) -> usize {
+        self.state.bytes + self.opening.owner.as_ref().map_or(0, |owner| owner.opening)
+    }
+
+    /// A hash of the caller who opened it.
+    pub fn owner(&self) -> Option<&str> {
+        self.opening.owner.as_ref().map(|owner| owner.name.as_str())
+    }
+
     pub fn next_turn(&self) -> u32 {
         self.state.rolls.count + 1
+    }
+
+    /// In seconds since 1970.
+    pub fn expires(&self) -> u64 {
+        self.state.expires
     }
 
     pub fn round(&self) -> u32 {

@@ -9,7 +9,10 @@ use serde::de::DeserializeOwned;
 use super::memory::Memory;
 use super::redis::Redis;
 use crate::answer::{Answer, Code, Problem};
-use crate::platform::store::{Fault, Store};
+use crate::platform::store::{Fault, Room, Store};
+
+/// In seconds.
+const AN_HOUR: u64 = 3600;
 
 pub enum Storage {
     Memory(Memory),
@@ -31,12 +34,28 @@ pub struct Write {
     pub alias: Option<String>,
     /// A new match is written only if its alias names this match, or with `None` no match.
     pub replaces: Option<String>,
+    pub share: Option<Share>,
+}
+
+/// What a match's owner holds, and may hold. The write's own size is not counted against it: a refusal would reveal how
+/// many dice were rolled.
+#[derive(Serialize)]
+pub struct Share {
+    pub owner: String,
+    /// Of this match, after the write.
+    pub size: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub most_bytes: Option<usize>,
+    /// Only a new match is refused for this.
+    pub most_matches: usize,
 }
 
 pub enum WriteResult {
     Done,
     Overtaken,
     Full,
+    /// Its owner holds its share.
+    OverShare,
 }
 
 impl Storage {
@@ -53,6 +72,22 @@ impl Storage {
         match self {
             Self::Memory(memory) => Ok(memory.read(id, fields)),
             Self::Redis(redis) => redis.read(id, fields).await.map_err(unavailable),
+        }
+    }
+
+    /// The first of these fields, up to the one with which they reach `bytes`. Each must be there.
+    pub async fn read_some(&self, id: &str, fields: &[String], bytes: usize) -> Answer<Vec<String>> {
+        let texts = match self {
+            Self::Memory(memory) => memory.read_some(id, fields, bytes),
+            Self::Redis(redis) => redis.read_some(id, fields, bytes).await.map_err(unavailable)?,
+        };
+        texts.into_iter().map(|text| text.ok_or_else(damaged)).collect()
+    }
+
+    pub fn room(&self) -> Room {
+        match self {
+            Self::Memory(memory) => memory.room(),
+            Self::Redis(redis) => redis.room(),
         }
     }
 
@@ -78,10 +113,12 @@ impl Storage {
         match written {
             WriteResult::Done => Ok(true),
             WriteResult::Overtaken => Ok(false),
-            WriteResult::Full => Err(Problem::new(
-                Code::Unavailable,
-                "The service has no more room for matches. Try again when some have expired, or tell its operator.",
-            )),
+            WriteResult::Full => Err(full()),
+            WriteResult::OverShare => {
+                let detail = "Whoever opens a match has a share of the store, and this caller's matches have used that. \
+                              Wait until some expire, or ask the service's operator to remove some.";
+                Err(Problem::new(Code::RateLimited, detail).retry_after(AN_HOUR))
+            }
         }
     }
 }
@@ -106,9 +143,20 @@ pub fn damaged() -> Box<Problem> {
     Problem::new(Code::Unavailable, "The stored match cannot be read. If this goes on, tell the service's operator.")
 }
 
-fn unavailable(_: Fault) -> Box<Problem> {
+pub fn full() -> Box<Problem> {
     Problem::new(
         Code::Unavailable,
-        "The store of matches does not answer. Send the same request again: no turn is ever rolled twice.",
+        "The store of matches is full. Try again when some have expired, or tell the service's operator.",
     )
+}
+
+pub fn unavailable(fault: Fault) -> Box<Problem> {
+    let detail = match fault {
+        Fault::Full => return full(),
+        Fault::Refused => "The store of matches has refused this. Tell the service's operator, whose log says why.",
+        Fault::NoAnswer => {
+            "The store of matches does not answer. Send the same request again: no turn is ever rolled twice."
+        }
+    };
+    Problem::new(Code::Unavailable, detail)
 }

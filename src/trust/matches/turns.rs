@@ -7,6 +7,7 @@ use utoipa::ToSchema;
 use super::link::{LAST_TURN, Link};
 use super::luck::Sides;
 use super::seats::Speaker;
+use super::shares::Addition;
 use super::state::End;
 use super::storage::{self, damaged};
 use super::units::unit_fields;
@@ -184,7 +185,7 @@ impl Matches {
             }
             self.check_next(game, turn)?;
             game.state.declared = Some(declaration.clone());
-            if game.save(&self.storage, Vec::new(), None).await? {
+            if self.save(game, Addition::Other, Vec::new()).await? {
                 return Ok(Declared::First);
             }
             self.reload(game).await?;
@@ -210,12 +211,11 @@ impl Matches {
             game.state.declared = None;
             game.state.rolls = end.clone();
             game.state.bytes += text.len();
-            game.state.expires = clock::now() + self.limits.ttl.as_secs();
             if let Roll::Record(record) = roll {
                 game.add_luck(record);
             }
             let fields = vec![(field::roll(turn), text.clone()), (field::digest(turn), end.digest.clone())];
-            if game.save(&self.storage, [fields, beside.clone()].concat(), Some(self.limits.ttl)).await? {
+            if self.save(game, Addition::Roll, [fields, beside.clone()].concat()).await? {
                 return Ok(Some(entry));
             }
             self.reload(game).await?;

@@ -7,6 +7,7 @@ use serde_json::Value;
 use utoipa::ToSchema;
 
 use super::seats::Speaker;
+use super::shares::Addition;
 use super::storage::{Fields, decode, encode};
 use super::{Match, Matches, Note, NoteKind, field};
 use crate::answer::{Answer, Code, Enrolled, Problem};
@@ -156,7 +157,7 @@ impl Matches {
     ) -> Answer<bool> {
         self.check_is_open(game, "")?;
         let fields = game.enrol(speaker, entrants, roster)?;
-        if fields.is_empty() || game.save(&self.storage, fields, None).await? {
+        if fields.is_empty() || self.save(game, Addition::Other, fields).await? {
             return Ok(true);
         }
         self.reload(game).await.map(|()| false)
@@ -191,7 +192,7 @@ impl Matches {
         note.round = Some(round);
         (game.state.round, game.state.edits) = (Some((round, note.number)), game.state.edits + 1);
         let fields = unit_fields(renewed).chain([game.add_note(speaker, &note)?]).collect();
-        if game.save(&self.storage, fields, None).await? {
+        if self.save(game, Addition::Other, fields).await? {
             return Ok(Some(note));
         }
         self.reload(game).await.map(|()| None)

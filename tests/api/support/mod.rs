@@ -5,6 +5,7 @@ mod command;
 mod common;
 pub mod generate;
 pub mod redis;
+pub mod relay;
 pub mod server;
 pub mod site;
 

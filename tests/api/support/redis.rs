@@ -7,7 +7,7 @@ use super::eventually;
 
 pub struct Redis {
     pub process: Child,
-    port: u16,
+    pub port: u16,
 }
 
 pub fn free_port() -> u16 {

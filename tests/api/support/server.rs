@@ -1,7 +1,7 @@
 //! A running `umpire`, and a client for it.
 
 use std::io::{BufRead, BufReader};
-use std::process::{Child, Stdio};
+use std::process::{Child, Command, Stdio};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
@@ -23,7 +23,11 @@ impl Server {
     }
 
     pub fn with(settings: &[(&str, &str)]) -> Self {
-        let mut process = umpire(settings).stdout(Stdio::piped()).spawn().unwrap();
+        Self::of(umpire(settings))
+    }
+
+    pub fn of(mut command: Command) -> Self {
+        let mut process = command.stdout(Stdio::piped()).spawn().unwrap();
         let (stdout, log) = (process.stdout.take().unwrap(), Arc::new(Mutex::new(Vec::new())));
         let (listening, address) = std::sync::mpsc::channel();
         let lines = Arc::clone(&log);

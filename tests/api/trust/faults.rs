@@ -221,7 +221,7 @@ fn a_damaged_match_gets_503() {
     let change = |field: &str, change: fn(String) -> String| {
         let game = Game::open(&server);
         let key = format!("umpire:match:{}", game.id);
-        assert!(redis.run::<i64>("TTL", &key) > 29 * 86_400);
+        assert!((86_000..=86_400).contains(&redis.run::<i64>("TTL", &key)));
         let () = redis.run("HSET", (&key, field, change(redis.run("HGET", (&key, field)))));
         game.roll(&server, 1, json!({}))
     };

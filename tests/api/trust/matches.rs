@@ -272,6 +272,8 @@ fn the_caps_hold(store: &Store) {
     assert!(game.roll(&server, 1, json!({})).text.len() > 1024);
     game.roll(&server, 2, json!({})).problem(409, "match_over");
 
+    let server = store.serve(&[]);
+    let game = Game::open(&server);
     let note = |player, number: u32| game.note(&server, player, json!({"kind": "dispute", "text": number}));
     (0..2100).for_each(|number| drop(note("North", number).ok()));
     note("North", 2100).problem(409, "match_over");

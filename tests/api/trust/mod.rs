@@ -7,6 +7,7 @@ pub mod logs;
 mod matches;
 mod opening;
 mod receipts;
+mod shares;
 mod stored;
 pub mod stores;
 mod units;
