@@ -74,16 +74,16 @@ fn the_guides_examples_give_the_answers_shown() {
     for page in [
         "api",
         "army-lists",
-        "conquest",
-        "conquest-regiments",
-        "warhammer",
-        "warhammer-units",
-        "warhammer-40k",
-        "age-of-sigmar",
+        "games/conquest/README",
+        "games/conquest/regiments",
+        "games/warhammer/README",
+        "games/warhammer/units",
+        "games/warhammer-40k",
+        "games/age-of-sigmar",
         "special-rules",
-        "confrontation",
-        "clash-of-armor",
-        "charges",
+        "games/confrontation",
+        "games/clash-of-armor",
+        "games/charges",
         "rulesets",
     ] {
         assert!(run(&format!("docs/{page}.md"), &server) > 0, "{page}");
@@ -139,7 +139,8 @@ fn the_tutorial_gives_the_output_shown() {
 
 #[test]
 fn the_conquest_page_names_every_rule_that_is_written_in_rust() {
-    let (page, document) = (file("docs/conquest-rules.md"), Server::start().get("/v1/rulesets/conquest-1").ok());
+    let (page, document) =
+        (file("docs/games/conquest/special-rules.md"), Server::start().get("/v1/rulesets/conquest-1").ok());
     for rule in items(&document["special_rules"]).iter().filter(|rule| rule["acts_in"].is_array()) {
         assert!(page.contains(rule["name"].as_str().unwrap()), "{rule}");
     }

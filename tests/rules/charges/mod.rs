@@ -27,7 +27,7 @@ fn each_system_gives_the_basis_of_every_step_and_refusal() {
         for name in rules.flatten().map(|rule| rule["name"].as_str().or(rule["reason"].as_str()).unwrap()) {
             assert!(offer.document["basis"][name].is_string(), "{}: {name}", offer.ruleset);
         }
-        let page = file("docs/charges.md");
+        let page = file("docs/games/charges.md");
         let row =
             page.lines().find(|line| line.starts_with('|') && line.contains(&format!("`{}`", offer.ruleset))).unwrap();
         assert!(stand_ins(&offer.document).all(|name| row.contains(name)), "{row}");
