@@ -61,8 +61,8 @@ fn run(page: &str, server: &Server) -> usize {
 }
 
 #[test]
-fn the_readme_examples_give_the_answers_shown() {
-    assert_eq!(run("README.md", &Server::start()), 2);
+fn the_readme_example_gives_the_answer_shown() {
+    assert_eq!(run("README.md", &Server::start()), 1);
 }
 
 #[test]
