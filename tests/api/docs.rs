@@ -114,7 +114,7 @@ fn the_trust_pages_match_gives_the_output_shown() {
 #[ignore = "needs jq"]
 fn the_army_builders_examples_give_the_answers_shown() {
     let page = "docs/army-builders.md";
-    assert_eq!(run(page, &Server::start()), 2);
+    assert_eq!(run(page, &Server::start()), 1);
     assert!(file(page).contains(&file("tests/clients/matchups.txt")), "scripts/clients checks that output");
 }
 
