@@ -1,5 +1,6 @@
-//! The examples in the README and in docs/ run as written.
+//! The examples in the README and in docs/ run as written, and their links lead somewhere.
 
+use std::path::Path;
 use std::process::Command;
 
 use serde_json::{Value, json};
@@ -92,7 +93,7 @@ fn the_guides_examples_give_the_answers_shown() {
 
 /// What a script prints, run in `folder` with `umpire` on its path.
 fn printed(script: &str, folder: &Folder) -> String {
-    let programs = std::path::Path::new(env!("CARGO_BIN_EXE_umpire")).parent().unwrap();
+    let programs = Path::new(env!("CARGO_BIN_EXE_umpire")).parent().unwrap();
     let path = format!("{}:{}", programs.display(), std::env::var("PATH").unwrap());
     let mut shell = Command::new("sh");
     shell
@@ -144,4 +145,55 @@ fn the_conquest_page_names_every_rule_that_is_written_in_rust() {
     for rule in items(&document["special_rules"]).iter().filter(|rule| rule["acts_in"].is_array()) {
         assert!(page.contains(rule["name"].as_str().unwrap()), "{rule}");
     }
+}
+
+/// The Markdown files at or below `path`.
+fn pages(path: &str) -> Vec<String> {
+    let Ok(folder) = Path::new(env!("CARGO_MANIFEST_DIR")).join(path).read_dir() else {
+        return if path.ends_with(".md") { vec![path.to_owned()] } else { Vec::new() };
+    };
+    let names = folder.map(|entry| entry.unwrap().file_name().into_string().unwrap());
+    names.flat_map(|name| pages(&format!("{path}/{name}"))).collect()
+}
+
+/// A page without its fenced blocks, in which a `#` starts no heading.
+fn prose(page: &str) -> String {
+    file(page).split("```").step_by(2).collect()
+}
+
+/// The anchor that GitHub gives a heading.
+fn anchor(heading: &str) -> String {
+    let words = heading.trim_start_matches('#').trim().to_lowercase().replace(' ', "-");
+    words.replace(|c: char| !c.is_alphanumeric() && c != '-' && c != '_', "")
+}
+
+/// Whether a relative link on `page` leads to a file or a folder, and to any heading that it names.
+fn resolves(page: &str, link: &str) -> bool {
+    let (path, heading) = link.split_once('#').unwrap_or((link, ""));
+    let target = if path.is_empty() { Path::new(page).to_path_buf() } else { Path::new(page).with_file_name(path) };
+    if !Path::new(env!("CARGO_MANIFEST_DIR")).join(&target).exists() {
+        return false;
+    }
+    heading.is_empty()
+        || prose(target.to_str().unwrap()).lines().any(|line| line.starts_with('#') && anchor(line) == heading)
+}
+
+#[test]
+fn every_relative_link_leads_to_a_file_and_its_heading() {
+    assert!(resolves("docs/api.md", "../README.md#games"));
+    assert!(!resolves("docs/api.md", "README.md") && !resolves("docs/api.md", "#games"));
+
+    let pages = [pages("README.md"), pages("docs")].concat();
+    assert!(pages.iter().any(|page| page == "docs/games/conquest/README.md"), "{pages:?}");
+    let mut broken = Vec::new();
+    for page in &pages {
+        let text = prose(page);
+        for rest in text.split("](").skip(1) {
+            let link = rest.split(')').next().unwrap();
+            if !link.contains("://") && !resolves(page, link) {
+                broken.push(format!("{page}: {link}"));
+            }
+        }
+    }
+    assert!(broken.is_empty(), "{broken:#?}");
 }
