@@ -181,7 +181,7 @@ fn resolves(page: &str, link: &str) -> bool {
 #[test]
 fn every_relative_link_leads_to_a_file_and_its_heading() {
     assert!(resolves("docs/api.md", "../README.md#games"));
-    assert!(!resolves("docs/api.md", "README.md") && !resolves("docs/api.md", "#games"));
+    assert!(!resolves("docs/api.md", "Cargo.toml") && !resolves("docs/api.md", "#games"));
 
     let pages = [pages("README.md"), pages("docs")].concat();
     assert!(pages.iter().any(|page| page == "docs/games/conquest/README.md"), "{pages:?}");
