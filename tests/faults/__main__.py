@@ -20,6 +20,8 @@ from load import Load
 
 # What the allocator's own ups and downs stay under.
 FLAT_MEBIBYTES = 3
+# The cache of events that followers share, which fills during the steady load.
+EVENTS_MEBIBYTES = 8
 
 
 class Trial:
@@ -30,13 +32,13 @@ class Trial:
 
     def phase(self, name: str, act: Callable[[], None]) -> None:
         load, started = self.load, time.monotonic()
-        rolls, failures, refused = len(load.rolls), len(load.failures), load.turns_refused
+        rolls, failures, refused = len(load.rolls), len(load.failures), load.refused()
         act()
         time.sleep(2)
         times = sorted(1000 * took for took in load.rolls[rolls:])
         peak = max(instance.peak() for instance in self.cluster.instances)
         cells = [time.monotonic() - started, len(times), len(load.failures) - failures]
-        cells += [times[len(times) * 99 // 100], times[-1], load.turns_refused - refused, peak]
+        cells += [times[len(times) * 99 // 100], times[-1], load.refused() - refused, peak]
         print(f"| {name} | " + " | ".join(f"{cell:,.0f}" for cell in cells) + " |", flush=True)
 
     def steady(self) -> None:
@@ -47,7 +49,7 @@ class Trial:
         for instance, own in zip(self.cluster.instances, zip(*samples, strict=True), strict=True):
             fifths = [statistics.median(own[start : start + 10]) for start in range(0, 50, 10)]
             self.remarks.append(f"Steady MiB of {instance.name}, by fifths: " + ", ".join(f"{x:.1f}" for x in fifths))
-            if fifths[-1] - fifths[1] > FLAT_MEBIBYTES:
+            if fifths[-1] - fifths[1] > FLAT_MEBIBYTES + EVENTS_MEBIBYTES:
                 self.load.failures.append(f"the memory of {instance.name} grows")
 
     def restarts(self) -> None:
@@ -78,12 +80,14 @@ class Trial:
             abuse.slow(instance.port, self.log)
 
     def heaviest(self) -> None:
-        requests, answers = abuse.heaviest(Client(self.cluster.port), self.log), Counter[str]()
+        answers = Counter[str]()
         for instance in self.cluster.instances:
+            requests = abuse.heaviest(Client(self.cluster.port), self.log)
             # Alone, each must be answered: else it is not legal, and the flood would show nothing.
             for name, request in requests.items():
-                if (status := Client(instance.port).send(*request)[0]) != (422 if "budget" in name else 200):
-                    self.load.failures.append(f"{name} alone gave {status}")
+                status, body = Client(instance.port).send(*request)
+                if not abuse.is_answered(name, status, body):
+                    self.load.failures.append(f"{name} alone gave {status}: {body[:300]!r}")
                 answers += abuse.flood(instance.port, {name: request}, 5)
             answers += abuse.flood(instance.port, requests, 12)
         self.remarks.append("Answers in the floods: " + ", ".join(f"{key}: {n}" for key, n in sorted(answers.items())))
@@ -102,6 +106,9 @@ class Trial:
         self.phase("Heaviest requests", self.heaviest)
         self.load.stop()
         print("", *self.remarks, f"Answered turns found in valid logs: {self.load.audit():,}", sep="\n")
+        for follower in self.load.followers:
+            events = sum(map(len, follower.seen.values()))
+            print(f"A follower had {events:,} events, and resumed {follower.resumed:,} times.")
         failures = self.load.failures
         for instance in self.cluster.instances:
             if "panicked" in instance.log.read_text():
@@ -114,7 +121,7 @@ class Trial:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--binary", type=Path, default=ROOT / "target/dist/umpire")
-    parser.add_argument("--steady", type=int, default=600, metavar="SECONDS")
+    parser.add_argument("--steady", type=int, default=540, metavar="SECONDS", help="the length of the steady phase")
     arguments = parser.parse_args()
     resource.setrlimit(resource.RLIMIT_NOFILE, (resource.getrlimit(resource.RLIMIT_NOFILE)[1],) * 2)
     with tempfile.TemporaryDirectory() as folder:

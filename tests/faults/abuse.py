@@ -7,8 +7,9 @@ import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 
-from cluster import Client, Json, wait_until
-from load import CLASH, ITEM, ORDINARY, expect
+from cluster import ROOT, Client, Json, expect, wait_until
+from load import ITEM, ORDINARY
+from refereed import CLASH
 
 MEBIBYTE = 1 << 20
 Request = tuple[str, bytes | None]
@@ -38,6 +39,37 @@ def long_match(client: Client) -> str:
     return f"/v1/matches/{match['id']}/rolls"
 
 
+def wide_table() -> Json:
+    """The most cells, all distinct and each with its distributions."""
+    attackers = [f"3 stands C{1 + n % 4} A{1 + n // 4 % 8}, Cleave {1 + n // 32}" for n in range(64)]
+    defenders = [f"{3 + n // 16} stands W4 R{1 + n % 4} D{1 + n // 4 % 4}" for n in range(64)]
+    return {"attackers": attackers, "defenders": defenders, "distributions": True, "fields": ["hits", "total_wounds"]}
+
+
+def deep_table() -> Json:
+    """Heavy cells, which together take more than one turn in the queue."""
+    attack = json.loads((ROOT / "tests/cases/large-attack-40k.json").read_text())
+    defenders = [f"20x T{3 + n % 6} Sv{3 + n // 6 % 3}+ W{2 + n // 18}, Feel No Pain 5+" for n in range(36)]
+    return {"attackers": [attack["attacker"]], "defenders": defenders}
+
+
+def army() -> Json:
+    """A list of the most units, whose abilities have text enough to bring it near the largest file."""
+    file: Json = json.loads((ROOT / "examples/lantern-guard.json").read_text())
+    force = file["roster"]["forces"][0]
+    unit = next(selection for selection in force["selections"] if selection["name"] == "Wardens")
+    rule = {"name": "Long Watch", "description": "Each time this unit keeps watch, it does so all night. " * 300}
+    force["selections"] = [unit | {"id": f"unit-{n}", "rules": [rule]} for n in range(200)]
+    return file
+
+
+def enrolment(client: Client) -> Request:
+    """A player's most units in the largest body. Its match is new, since each enrolment counts towards its size."""
+    match = client.ok("/v1/matches", {"ruleset": "conquest-2025", "players": ["North"]})
+    units = {f"Unit {n}": {"stands": 3, "meta": junk(1400)} for n in range(100)}
+    return f"/v1/matches/{match['id']}/units", encode({"token": match["tokens"]["North"], "units": units})
+
+
 def heaviest(client: Client, log: str) -> dict[str, Request]:
     rules = "Flawless Strikes, Relentless Blows, Deadly Blades, Flurry"
     attacker = {"stands": 1, "type": "monster", "clash": 3, "attacks": 100, "special_rules": rules, "meta": junk(9000)}
@@ -54,7 +86,20 @@ def heaviest(client: Client, log: str) -> dict[str, Request]:
         "batch of junk": ("/v1/batch", encode({"requests": [ITEM | strikes(1, meta=junk(19_000))] * 8})),
         "verify": ("/v1/verify", encode({"records": [record] * (4 * MEBIBYTE // (len(encode(record)) + 99))})),
         "export": (log, None),
+        "wide matchups": (f"{CLASH}/matchups", encode(wide_table())),
+        "deep matchups": ("/v1/rulesets/40k-11/shoot/matchups", encode(deep_table())),
+        "army": ("/v1/armies", encode(army())),
+        "enrolment": enrolment(client),
     }
+
+
+def is_answered(name: str, status: int, body: bytes) -> bool:
+    """A table whose cells are refused, or a list whose units are, is a 200 too."""
+    if status != 200:
+        return status == 422 and "budget" in name
+    if "matchups" in name:
+        return all("means" in cell for row in json.loads(body)["cells"] for cell in row)
+    return len(json.loads(body)["units"]) == 200 if name == "army" else "budget" not in name
 
 
 def flood(port: int, requests: dict[str, Request], copies: int) -> Counter[str]:

@@ -53,6 +53,12 @@ class Client:
         return answer
 
 
+def expect(answer: tuple[int, bytes], statuses: set[int]) -> int:
+    if answer[0] not in statuses:
+        raise RuntimeError(f"got {answer[0]}: {answer[1][:300]!r}")
+    return answer[0]
+
+
 class Program:
     """A process that can be stopped and started again. Its output goes to one log."""
 
@@ -79,6 +85,8 @@ class Instance(Program):
             "UMPIRE_SIGNING_KEY_FILE": str(folder / "key.json"),
             # As the manifests set it.
             "UMPIRE_WORKERS": "2",
+            # All the load comes from one address.
+            "UMPIRE_CALLER_SHARE": "100",
         }
         super().__init__(folder / f"{name}.log", [str(binary)], settings)
 

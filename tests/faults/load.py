@@ -1,4 +1,4 @@
-"""The bounded load that runs through every fault: plain rolls, odds, batches and matches."""
+"""The bounded load that runs through every fault: plain rolls, odds, batches, matches and their followers."""
 
 import itertools
 import json
@@ -7,12 +7,30 @@ import threading
 import time
 from collections.abc import Callable
 
-from cluster import Client, Json
+from cluster import Client, Json, expect, wait_until
+from followers import Follower
+from refereed import CLASH, Referee
 
-CLASH = "/v1/rulesets/conquest-2025/clash"
 ITEM: Json = {"ruleset": "conquest-2025", "resolution": "clash"}
 ORDINARY: Json = {"attacker": "3 stands C3 A6, Cleave 1, Flurry", "defender": "5 stands W4 R3 D3, Shield"}
 TURNS_A_MATCH = 500
+SHOOTING: Json = {"attacker": "5x A2 BS3+ S4 AP-1 D1, Lethal Hits", "defender": "10x T4 Sv3+ W2"}
+FIGHT: Json = {"attacker": "5x A3 Hit3+ Wnd4+ Rend1 D1, Crit (Mortal)", "defender": "10x Health2 Sv4+ Ward5+"}
+COMBAT: Json = dict.fromkeys(("attacker", "defender"), "20 Spearmen, 5 wide, WS3 S3 T3 W1 I3 A1 Ld7, shields")
+# Each plain roll's path and input, and what must hold of its outcome.
+ROLLS: list[tuple[str, Json, Callable[[Json], bool]]] = [
+    (CLASH, ORDINARY, lambda outcome: outcome["strikes"] == 18),
+    ("/v1/rulesets/40k-11/shoot", SHOOTING, lambda outcome: outcome["attacks"] == 10),
+    ("/v1/rulesets/age-of-sigmar-4/clash", FIGHT, lambda outcome: outcome["attacks"] == 15),
+    (
+        "/v1/rulesets/old-world/clash",
+        COMBAT,
+        lambda outcome: outcome["defender_after"]["models"] == 20 - outcome["defender_casualties"],
+    ),
+    ("/v1/rulesets/40k-11/dice", {"roll": "3d6 keep highest 2 + 10"}, lambda outcome: 12 <= outcome["total"] <= 22),
+]
+# After how many events each follower hangs up. Two stay until a fault ends their streams.
+PATIENCE = (None, None, 7, 40)
 
 
 class Load:
@@ -25,10 +43,15 @@ class Load:
         self.match: Json = {}
         self.answered: dict[str, list[Json]] = {}
         self.turns_refused = 0
-        callers = [(50, self.roll)] * 4 + [(20, self.odds), (1, self.batch), (10, self.turn)]
+        self.referee = Referee()
+        self.followers = [Follower(port, self.referee.matches, patience, self.failures) for patience in PATIENCE]
+        callers = [(50, self.roll)] * 4 + [(20, self.odds), (1, self.batch), (10, self.turn), (5, self.referee.play)]
         self.threads = [threading.Thread(target=self.repeat, args=caller, daemon=True) for caller in callers]
-        for thread in self.threads:
+        for thread in self.threads + self.followers:
             thread.start()
+
+    def refused(self) -> int:
+        return self.turns_refused + self.referee.turns_refused
 
     def repeat(self, per_second: int, call: Callable[[Client, int], None]) -> None:
         client = Client(self.port)
@@ -48,11 +71,12 @@ class Load:
 
     def roll(self, client: Client, count: int) -> None:
         started = time.monotonic()
-        include = ["receipt", "discord"] if count % 10 == 0 else []
-        record = client.ok(CLASH, {"input": ORDINARY, "label": secrets.token_hex(8), "include": include})
+        path, given, holds = ROLLS[count % len(ROLLS)]
+        include = ["receipt", "discord", "next"] if count // len(ROLLS) % 10 == 0 else []
+        record = client.ok(path, {"input": given, "label": secrets.token_hex(8), "include": include})
         self.rolls.append(time.monotonic() - started)
-        if record["outcome"]["strikes"] != 18:
-            raise ValueError(record["summary"])
+        if not holds(record["outcome"]):
+            raise ValueError(f"{path}: {record['summary']}")
 
     def odds(self, client: Client, count: int) -> None:
         """Each is new, and some name no ruleset, so that anything that remembers requests would grow."""
@@ -86,10 +110,20 @@ class Load:
             log = client.ok(f"/v1/matches/{match}/rolls")
             if log["rolls"][: len(turns)] != turns or not client.ok("/v1/verify", log)["valid"]:
                 self.failures.append(f"the log of {match} is not what was answered")
-        return sum(map(len, self.answered.values()))
+        return sum(map(len, self.answered.values())) + self.audit_refereed(client)
 
-
-def expect(answer: tuple[int, bytes], statuses: set[int]) -> int:
-    if answer[0] not in statuses:
-        raise RuntimeError(f"got {answer[0]}: {answer[1][:300]!r}")
-    return answer[0]
+    def audit_refereed(self, client: Client) -> int:
+        matches = self.referee.matches
+        wait_until("the last match is closed", lambda: self.referee.close(client))
+        try:
+            wait_until("the followers catch up", lambda: all(one.finished == len(matches) for one in self.followers))
+        except TimeoutError as error:
+            self.failures.append(str(error))
+        for match in matches:
+            try:
+                log = self.referee.audit(client, match)
+                for follower in self.followers:
+                    follower.audit(match, log)
+            except (RuntimeError, ValueError) as error:
+                self.failures.append(f"{match.path}: {error}")
+        return sum(len(match.turns) for match in matches)
