@@ -6,9 +6,11 @@ import time
 
 import armies
 import datasheets
+import dice
 import fairness
 import growth
 import load
+import matches
 import matchups
 import odds
 import scripted
@@ -16,7 +18,8 @@ from programs import CALLER_CORE
 from report import markdown
 
 SECTIONS = {
-    section.__name__: section.run for section in (odds, matchups, armies, datasheets, load, fairness, scripted, growth)
+    section.__name__: section.run
+    for section in (odds, matchups, armies, datasheets, dice, load, fairness, scripted, growth, matches)
 }
 
 

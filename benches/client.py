@@ -7,12 +7,14 @@ import json
 import re
 import socket
 import time
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from cases import Json
 from checks import require
 
 LENGTH = re.compile(rb"content-length: *(\d+)", re.IGNORECASE)
+CHUNKED = re.compile(rb"transfer-encoding: *chunked", re.IGNORECASE)
 
 
 def compact(body: object) -> bytes:
@@ -58,16 +60,45 @@ class Client:
         self.reader = self.socket.makefile("rb")
 
     def send(self, encoded: bytes) -> Reply:
-        started, head = time.perf_counter(), b""
-        self.socket.sendall(encoded)
-        while (line := self.reader.readline()).strip():
-            head += line
-        length = LENGTH.search(head)
-        if length is None:
+        started = time.perf_counter()
+        head = self.start(encoded)
+        if length := LENGTH.search(head):
+            body = self.reader.read(int(length[1]))
+        elif CHUNKED.search(head):
+            body = b"".join(self.chunks())
+        else:
             raise ConnectionError(f"the reply has no length: {head!r}")
-        body = self.reader.read(int(length[1]))
         seconds = time.perf_counter() - started
         return Reply(int(head.split()[1]), body, seconds)
+
+    def start(self, encoded: bytes) -> bytes:
+        """Sends a request, and gives the head of its reply."""
+        self.socket.sendall(encoded)
+        head = b""
+        while (line := self.reader.readline()).strip():
+            head += line
+        return head
+
+    def chunks(self) -> Iterator[bytes]:
+        while size := int(self.reader.readline(), 16):
+            yield self.reader.read(size)
+            self.reader.readline()
+        self.reader.readline()
+
+    def events(self, path: str) -> Iterator[bytes]:
+        """Asks at once for server-sent events, and gives the lines of each that is not a comment."""
+        head = self.start(request(path))
+        require(head.startswith(b"HTTP/1.1 200") and CHUNKED.search(head), f"this is no stream: {head!r}")
+
+        def split() -> Iterator[bytes]:
+            rest, deadline = b"", time.monotonic() + 120
+            for chunk in self.chunks():
+                # Heartbeats keep the socket from timing out.
+                require(time.monotonic() < deadline, "an event never came")
+                *whole, rest = (rest + chunk).split(b"\n\n")
+                yield from (event for event in whole if not event.startswith(b":"))
+
+        return split()
 
     def ask(self, path: str, body: Json | None = None) -> Json:
         return self.send(request(path, body)).json()

@@ -1,10 +1,9 @@
-"""How the time grows with a clash, a batch and a match, and what the heaviest requests cost."""
+"""How the time grows with a clash and a batch, and what the heaviest requests cost."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
 from statistics import median
 
-import long_match
 from cases import FIELDS, Json, regiments
 from checks import agree, chances, has_mean_hits, require, whole_record
 from client import Client, Reply, batch, request
@@ -48,7 +47,6 @@ def run() -> Report:
             table(("other odds", "time", "against `/health/live`"), heaviest),
             table(("items in a batch", "each roll", "against one alone", "each odds", "against one alone"), batched),
             table(("resident memory", "MiB"), zip(moments, map(figure, memory), strict=True)),
-            long_match.run(),
         ]
     )
 

@@ -1,4 +1,4 @@
-"""A match on a real Redis: its turns, its export and its verification, each against a roll outside any match."""
+"""A long match: its turns, its export, its newest rolls and its verification, each against a roll outside any match."""
 
 import json
 import os
@@ -11,8 +11,8 @@ from tempfile import TemporaryDirectory
 
 from cases import Json
 from checks import require, whole_record
-from client import Client, compact, request
-from programs import pinned, redis, umpire
+from client import Client, Reply, compact, request
+from programs import pinned
 from report import figure, ms, table
 from timing import in_turns, ratio, timed
 from workloads import CLASH, example
@@ -20,12 +20,18 @@ from workloads import CLASH, example
 ROUNDS = 3
 # The turns at each end that count as early and as late.
 ENDS = 50
+# The turns that a caller who polls has missed.
+NEWEST = 10
 
 
-def run() -> str:
-    with redis() as url, umpire(UMPIRE_REDIS_URL=url) as server:
-        rows = [row for turns in (200, 2000) for row in measure(server.client, turns)]
+def run(client: Client) -> str:
+    rows = [row for turns in (200, 2000) for row in measure(client, turns)]
     return table(("a match", "time", "for each turn, against a roll outside a match"), rows)
+
+
+def turn_request(match: Json, turn: int, body: Json) -> bytes:
+    ticket = {"id": match["id"], "token": match["tokens"]["North"], "turn": turn, "nonce": secrets.token_hex(16)}
+    return request(CLASH, body | {"match": ticket})
 
 
 def measure(client: Client, turns: int) -> list[tuple[str, ...]]:
@@ -38,8 +44,7 @@ def measure(client: Client, turns: int) -> list[tuple[str, ...]]:
 
     records, taken, plain = [], [], []
     for turn in range(1, turns + 1):
-        ticket = {"id": match["id"], "token": match["tokens"]["North"], "turn": turn, "nonce": secrets.token_hex(16)}
-        reply = client.send(request(CLASH, body | {"match": ticket}))
+        reply = client.send(turn_request(match, turn, body))
         records.append(reply.json())
         taken.append(reply.seconds)
         plain.append(roll(1))
@@ -50,14 +55,22 @@ def measure(client: Client, turns: int) -> list[tuple[str, ...]]:
 
     export = request(f"/v1/matches/{match['id']}/rolls")
     log, keys = client.send(export).body, client.ask("/.well-known/jwks.json")
-    exports, verifications, rolls = in_turns(
+    newest = request(f"/v1/matches/{match['id']}/rolls?after={turns - NEWEST}")
+
+    def check_newest(reply: Reply) -> None:
+        require(reply.json()["rolls"] == records[-NEWEST:], f"these are not the last {NEWEST} rolls")
+
+    exports, verifications, polls, rolls = in_turns(
         ROUNDS,
         lambda: timed(client, export, lambda reply: require(reply.json()["rolls"] == records, "the log has changed")),
         lambda: verify(log, keys, match["commitment"], turns),
+        lambda: timed(client, newest, check_newest, 21),
         roll,
     )
     for name, times in ((f"the export, {figure(len(log) / 2**20)} MiB", exports), ("`umpire verify`", verifications)):
         rows.append((f"of {turns:,} turns: {name}", ms(median(times)), figure(ratio(times, rolls) / turns)))
+    name = f"of {turns:,} turns: the last {NEWEST}, by `rolls?after=N`"
+    rows.append((name, ms(median(polls)), figure(ratio(polls, rolls) / NEWEST)))
     return rows
 
 

@@ -74,9 +74,9 @@ def free_port() -> int:
 
 def umpire(**settings: str) -> AbstractContextManager[Server]:
     port = free_port()
-    return serving(
-        port, [os.environ["UMPIRE"]], settings | {"UMPIRE_LISTEN": f"127.0.0.1:{port}", "UMPIRE_WORKERS": "1"}
-    )
+    # All its callers have one address.
+    fixed = {"UMPIRE_LISTEN": f"127.0.0.1:{port}", "UMPIRE_WORKERS": "1", "UMPIRE_CALLER_SHARE": "100"}
+    return serving(port, [os.environ["UMPIRE"]], settings | fixed)
 
 
 def bare(reply_bytes: int) -> AbstractContextManager[Server]:
