@@ -1,8 +1,12 @@
 //! What the targets run. Each feeds one of our parsers, and panics if what comes out does not hold together.
 
+mod matchups;
+mod units;
+
 use std::sync::{Arc, LazyLock};
 
 use serde_json::{Value, json};
+pub use units::units;
 
 use crate::answer::Answer;
 use crate::armies;
@@ -17,6 +21,9 @@ use crate::trust::verify::Evidence;
 /// Enough for every step of a rule, and little enough for many runs a second.
 const BUDGET: Budget = Budget { dice: 2_000, work: 20_000, sampling: 20_000 };
 
+/// One ruleset of each game whose units have special rules and can be written on one line.
+const GAMES: [&str; 4] = ["conquest-2026", "old-world", "40k-11", "age-of-sigmar-4"];
+
 static RULESETS: LazyLock<Lookups> =
     LazyLock::new(|| built_in::all().into_iter().map(|one| (one.stamp.id.clone(), Ok(Found::fresh(one)))).collect());
 
@@ -24,21 +31,36 @@ fn built_in(id: &str) -> Option<&'static Found> {
     RULESETS.get(id)?.as_ref().ok()
 }
 
-/// A roll must replay, which also shows that its canonical input is read as the first was.
-fn play(found: &Found, resolution: &str, mode: Mode, mut body: Body) -> Answer<()> {
+fn prepare(found: &Found, resolution: &str, mode: Mode, mut body: Body) -> Answer<Job> {
     // A drawn seed would keep a find from happening again.
     body.seed = body.seed.or((mode == Mode::Roll && body.dice.is_none()).then(|| "fuzz".into()));
-    let job = Job::prepare(found, found.ruleset.resolution(resolution)?, mode, body)?;
+    Job::prepare(found, found.ruleset.resolution(resolution)?, mode, body)
+}
+
+/// Gives the answer. A roll must replay, which also shows that its canonical input is read as the first was.
+fn finish(found: &Found, job: &Job) -> Answer<Value> {
     let mut resolved = job.run(&mut BUDGET.clone())?;
-    messages::attach(&mut resolved, &job);
-    if let Resolved::Record(record) = resolved {
+    messages::attach(&mut resolved, job);
+    let answer = json!(resolved);
+    if matches!(resolved, Resolved::Record(_)) {
         let lookups = Lookups::from([(found.ruleset.stamp.id.clone(), Ok(found.clone()))]);
-        let sent = json(json!({"records": [record]}).to_string().as_bytes()).expect("a record parses");
+        let sent = json(json!({"records": [answer]}).to_string().as_bytes()).expect("a record parses");
         let exhibit = Evidence::read(sent, 1, &PublicKeys::default()).expect("it is a list").exhibits.remove(0);
         let verdict = exhibit.judge(&lookups, &mut Budget::REQUEST.clone());
-        assert!(verdict.valid, "{} of {}", json!(verdict), json!(record));
+        assert!(verdict.valid, "{} of {answer}", json!(verdict));
     }
-    Ok(())
+    Ok(answer)
+}
+
+fn play(found: &Found, resolution: &str, mode: Mode, body: Body) -> Option<()> {
+    finish(found, &prepare(found, resolution, mode, body).ok()?).ok().map(drop)
+}
+
+/// From a first line such as `conquest-1/clash/odds`: the ruleset, the resolution and any last part. Then the body.
+fn routed(data: &[u8]) -> Option<(&'static Found, &str, Option<&str>, &[u8])> {
+    let (route, body) = data.split_at(data.iter().position(|&byte| byte == b'\n')?);
+    let mut route = str::from_utf8(route).ok()?.split('/');
+    Some((built_in(route.next()?)?, route.next()?, route.next(), &body[1..]))
 }
 
 /// Reads a clash's example with `value` in one field. What is understood of it must be understood the same again.
@@ -56,23 +78,28 @@ fn read_clash(ruleset: &str, at: &str, field: &str, value: Value) {
     }
 }
 
-/// A first line such as `conquest-1/clash/odds`, and then the body.
+/// A first line such as `conquest-1/clash`, with `/odds` or `/matchups` if it is no roll, and then the body.
 pub fn request(data: &[u8]) -> Option<()> {
-    let (route, body) = data.split_at(data.iter().position(|&byte| byte == b'\n')?);
-    let mut route = str::from_utf8(route).ok()?.split('/');
-    let (found, resolution) = (built_in(route.next()?)?, route.next()?);
-    play(found, resolution, route.next().map_or(Mode::Roll, |_| Mode::Odds), Body::parse(&body[1..]).ok()?).ok()
+    match routed(data)? {
+        (found, resolution, Some("matchups"), body) => matchups::table(found, resolution, body),
+        (found, resolution, last, body) => {
+            play(found, resolution, last.map_or(Mode::Roll, |_| Mode::Odds), Body::parse(body).ok()?)
+        }
+    }
 }
 
 pub fn special_rules(data: &[u8]) -> Option<()> {
     let rules: Value = str::from_utf8(data).ok()?.split('\0').collect();
-    for ruleset in ["conquest-2026", "old-world"] {
+    for ruleset in GAMES {
         read_clash(ruleset, "/attacker", "special_rules", rules.clone());
+    }
+    for ruleset in ["40k-11", "age-of-sigmar-4"] {
+        read_clash(ruleset, "/attacker/weapons/0", "special_rules", rules.clone());
     }
     Some(())
 }
 
-/// A Conquest regiment's line, and the bot's lines for any other input.
+/// What is typed on one line: the bot's pairs, a unit of each game, and dice.
 pub fn line(data: &[u8]) -> Option<()> {
     static SCHEMAS: LazyLock<[Value; 2]> = LazyLock::new(|| {
         let schema = |id| Some(built_in(id)?.ruleset.resolution("clash").ok()?.standalone_schemas().0);
@@ -80,8 +107,18 @@ pub fn line(data: &[u8]) -> Option<()> {
     });
     let text = str::from_utf8(data).ok()?;
     SCHEMAS.iter().for_each(|schema| drop(pairs::read(text, schema, &["Armour Piercing"])));
-    read_clash("conquest-2025", "", "attacker", text.into());
+    for ruleset in GAMES {
+        read_clash(ruleset, "", "attacker", text.into());
+        units::read_alone(ruleset, &text.into());
+    }
+    for mode in [Mode::Roll, Mode::Odds] {
+        dice(text, mode);
+    }
     Some(())
+}
+
+fn dice(roll: &str, mode: Mode) -> Option<()> {
+    play(built_in(GAMES[0])?, "dice", mode, Body { input: json!({"roll": roll}), ..Body::default() })
 }
 
 /// A file that loads has its examples rolled and solved.
@@ -92,7 +129,7 @@ pub fn ruleset(data: &[u8]) -> Option<()> {
     for (resolution, mode) in found.ruleset.resolutions().iter().flat_map(|one| [(one, Mode::Roll), (one, Mode::Odds)])
     {
         let body = Body { input: resolution.examples[0].input.clone(), ..Body::default() };
-        play(&found, resolution.name, mode, body).ok();
+        play(&found, resolution.name, mode, body);
     }
     Some(())
 }
@@ -158,5 +195,30 @@ mod tests {
             army(include_bytes!("../examples/lantern-guard.json")),
         ];
         assert_eq!(taken, [Some(()); 6]);
+    }
+
+    #[test]
+    fn lines_of_each_game_and_dice_are_taken() {
+        let lines = ["3 stands C3 A5", "20 Spearmen, 5 wide, WS3 S3 T3", "10x T4 Sv3+ W2", "10x Health2 Sv4+ Ward5+"];
+        for (ruleset, text) in GAMES.into_iter().zip(lines) {
+            assert_eq!(units::read_alone(ruleset, &text.into()), Some(()), "{ruleset}");
+        }
+        assert_eq!([Mode::Roll, Mode::Odds].map(|mode| dice("3d6kh2 + 1", mode)), [Some(()); 2]);
+    }
+
+    #[test]
+    fn rolls_tables_and_named_units_of_each_game_are_taken() {
+        for ruleset in GAMES {
+            let input = &built_in(ruleset).unwrap().ruleset.resolution("clash").unwrap().examples[0].input;
+            let (attacker, defender) = (&input["attacker"], &input["defender"]);
+            let sent = |route: &str, body: Value| format!("{ruleset}/{route}\n{body}").into_bytes();
+            let named = json!({"attacker": {"unit": "@one", "charged": true}, "defender": "@two"});
+            let taken = [
+                request(&sent("clash", json!({"input": input, "include": ["next"]}))),
+                request(&sent("clash/matchups", json!({"attackers": [attacker], "defenders": [defender, attacker]}))),
+                units(&sent("clash", json!({"units": {"One": attacker, "Two": defender}, "input": named}))),
+            ];
+            assert_eq!(taken, [Some(()); 3], "{ruleset}");
+        }
     }
 }
