@@ -20,15 +20,14 @@ fn await_connection(server: &Server) {
     eventually("the service connects", || server.metric("umpire_redis_up", &[]) == 1.0);
 }
 
-/// Rolls a ruleset that is not in memory, then others for longer than a TTL of one second. None may fail or wait.
+/// Rolls a ruleset that is not in memory, then others for longer than a TTL of one second. None may fail or hang.
+/// How long they take is measured by `tests/faults`.
 fn rolls_go_on(server: &Server, folder: &Folder, fresh: &str) {
     folder.extend(fresh, "club", "");
     let (started, faults) = (Instant::now(), server.lookups("redis", "fault"));
     while started.elapsed() < Duration::from_millis(1500) {
         for (ruleset, expected) in [(fresh, "routed"), ("club", "routed"), ("clash-of-armor", "broken")] {
-            let reply = fail_by_two(server, ruleset);
-            assert!(reply.took < Duration::from_millis(500), "a roll took {:?}", reply.took);
-            assert_eq!(reply.ok()["outcome"]["result"], expected);
+            assert_eq!(fail_by_two(server, ruleset).ok()["outcome"]["result"], expected);
         }
         server.get("/health/ready").ok();
         std::thread::sleep(Duration::from_millis(20));

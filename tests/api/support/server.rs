@@ -3,7 +3,7 @@
 use std::io::{BufRead, BufReader};
 use std::process::{Child, Command, Stdio};
 use std::sync::{Arc, Mutex};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use serde_json::{Value, json};
 use ureq::http::Request;
@@ -64,7 +64,6 @@ impl Server {
     ) -> Result<Reply, ureq::Error> {
         let request = Request::builder().method(method).uri(format!("http://{}{path}", self.address));
         let request = headers.iter().fold(request, |request, (name, value)| request.header(*name, *value));
-        let sent = Instant::now();
         let response = if method == "POST" {
             self.agent.run(request.body(body).unwrap())
         } else {
@@ -74,7 +73,6 @@ impl Server {
         let bytes = body.with_config().limit(1 << 28).read_to_vec()?;
         let text = String::from_utf8_lossy(&bytes).into_owned();
         let reply = Reply {
-            took: sent.elapsed(),
             status: head.status.as_u16(),
             json: serde_json::from_str(&text).unwrap_or_default(),
             bytes,
