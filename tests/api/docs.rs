@@ -106,8 +106,8 @@ fn printed(script: &str, folder: &Folder) -> String {
 
 #[test]
 #[ignore = "needs jq"]
-fn the_trust_pages_match_gives_the_output_shown() {
-    let (server, blocks) = (Server::start(), blocks("docs/trust.md"));
+fn the_match_pages_example_gives_the_output_shown() {
+    let (server, blocks) = (Server::start(), blocks("docs/matches.md"));
     assert_eq!(printed(&blocks[0].1.replace("localhost:8080", &server.address), &Folder::new()), blocks[1].1);
 }
 
