@@ -9,6 +9,7 @@ use serde::de::DeserializeOwned;
 use serde_json::{Map, Value, json};
 use utoipa::ToSchema;
 
+use super::showing::Showing;
 use super::units::NextRolls;
 use super::{Rulebook, Side, SideRole, Slot, UnitKind};
 use crate::engine::{Column, Procedure, outcome_schema};
@@ -74,6 +75,7 @@ pub struct Game {
     /// The kinds of unit that a match can keep. A script declares none.
     pub units: Vec<UnitKind>,
     pub next: NextRolls,
+    pub showing: Showing,
     /// What its schemas are named after.
     title: String,
     read: Box<ReadParameters>,
@@ -107,6 +109,7 @@ impl Game {
             lacks: &[],
             units: Vec::new(),
             next: |_, _, _| Vec::new(),
+            showing: Showing::default(),
             parameters,
             title: pascal(title),
             read: Box::new(read),
@@ -127,6 +130,10 @@ impl Game {
 
     pub(super) fn with_next(self, next: NextRolls) -> Self {
         Self { next, ..self }
+    }
+
+    pub(super) fn with_showing(self, showing: Showing) -> Self {
+        Self { showing, ..self }
     }
 
     pub(super) fn without(self, lacks: &'static [(&'static str, &'static str)]) -> Self {

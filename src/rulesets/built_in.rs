@@ -2,6 +2,9 @@
 
 use std::sync::{Arc, OnceLock};
 
+use serde::Serialize;
+use utoipa::ToSchema;
+
 use super::document::Document;
 use super::{Ruleset, chain};
 use crate::input::{Findings, same};
@@ -32,6 +35,38 @@ const CHARGES: &[(&str, &str)] = documents!("charges/":
 );
 /// These have no resolution, and are only extended.
 const PARTS: &[(&str, &str)] = documents!("charges/": "charge-parts" "morale-test");
+
+/// Each game's short title, and the id and short name of each of its editions, from the oldest.
+const EDITIONS: &[(&str, &[(&str, &str)])] = &[
+    (
+        "Conquest",
+        &[("conquest-1", "first edition"), ("conquest-2025", "second edition"), ("conquest-2026", "2026 rules")],
+    ),
+    ("Warhammer", &[("warhammer-8", "8th edition"), ("old-world", "The Old World")]),
+    ("Warhammer 40,000", &[("40k-10", "10th edition"), ("40k-11", "11th edition")]),
+    ("Age of Sigmar", &[("age-of-sigmar-4", "4th edition")]),
+    ("Confrontation", &[("confrontation-3", "third edition")]),
+    ("Clash of Armor", &[("clash-of-armor", "Second World War")]),
+];
+
+/// A built-in ruleset's place among those of its game.
+#[derive(Serialize, ToSchema)]
+#[schema(as = RulesetEdition)]
+pub struct Edition {
+    /// The game's short title, which its editions share.
+    game: &'static str,
+    /// Short enough for a menu.
+    name: &'static str,
+    /// Whether it is the game's newest here.
+    current: bool,
+}
+
+pub fn edition(id: &str) -> Option<Edition> {
+    EDITIONS.iter().find_map(|&(game, editions)| {
+        let place = editions.iter().position(|&(own, _)| own == id)?;
+        Some(Edition { game, name: editions[place].1, current: place + 1 == editions.len() })
+    })
+}
 
 pub fn documents() -> impl Iterator<Item = &'static (&'static str, &'static str)> {
     GAMES.iter().chain(CHARGES).chain(PARTS)

@@ -13,8 +13,9 @@ use utoipa::ToSchema;
 use super::Service;
 use super::items::MOST_LOOKUPS_AT_ONCE;
 use crate::answer::{Answer, RulesetStamp};
-use crate::games::Outline;
+use crate::games::{Figure, Outline};
 use crate::input::Notice;
+use crate::rulesets::built_in::Edition;
 use crate::rulesets::{Bases, Found, Ruleset, Summary, built_in};
 
 const LONGEST_LISTING: Duration = Duration::from_secs(20);
@@ -30,6 +31,9 @@ pub struct RulesetSummary {
     pub title: String,
     version: String,
     resolutions: Vec<&'static str>,
+    /// Only the built-in rulesets of whole games have one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    edition: Option<Edition>,
 }
 
 /// A ruleset's document, with all that it extends resolved.
@@ -55,6 +59,8 @@ pub struct RulesetDescription {
     rule_terms: Option<Value>,
     /// Each `result` of a die that means that it failed.
     failures: Vec<&'static str>,
+    /// The fields of a unit that players set most, beside its profile.
+    usual_fields: Vec<&'static str>,
     resolutions: BTreeMap<String, ResolutionDescription>,
     notices: Vec<Notice>,
 }
@@ -63,6 +69,8 @@ pub struct RulesetDescription {
 struct ResolutionDescription {
     #[serde(flatten)]
     outline: Outline,
+    /// The figures that a page shows first, each with whose it is.
+    lead: Vec<Figure>,
     #[schema(value_type = Object)]
     input_schema: Value,
     #[schema(value_type = Object)]
@@ -91,6 +99,7 @@ impl Service {
             title: ruleset.title.clone(),
             version: ruleset.stamp.version.clone(),
             resolutions: ruleset.resolutions.clone(),
+            edition: built_in::edition(&ruleset.stamp.id),
         };
         // A file of shared parts has nothing to roll.
         let playable = found.iter().flatten().filter(|ruleset| !ruleset.resolutions.is_empty());
@@ -112,7 +121,8 @@ impl RulesetDescription {
         let resolutions = found.ruleset.resolutions().iter().map(|resolution| {
             let (input_schema, outcome_schema) = resolution.standalone_schemas();
             let (outline, example) = (resolution.outline.clone(), resolution.example());
-            (resolution.name.to_owned(), ResolutionDescription { outline, input_schema, outcome_schema, example })
+            let lead = rules.game.showing.lead(resolution);
+            (resolution.name.to_owned(), ResolutionDescription { outline, lead, input_schema, outcome_schema, example })
         });
         let with_basis = |mut row: Value| {
             let basis =
@@ -136,6 +146,7 @@ impl RulesetDescription {
             special_rules: rules.rulebook.catalogue().into_iter().map(with_basis).collect(),
             rule_terms: rules.rulebook.terms(),
             failures: rules.game.failures.into(),
+            usual_fields: rules.game.showing.usual_fields.into(),
             resolutions: resolutions.collect(),
             notices: found.notice().into_iter().collect(),
         }

@@ -97,6 +97,12 @@ fn the_declared_sides_headline_and_failures_fit_the_schemas_and_the_trail() {
             assert!(odds["odds"][field.as_str().unwrap()].is_object(), "{route}: {field} has no odds");
         }
         let sides = items(&described["sides"]);
+        assert!(!items(&described["lead"]).is_empty(), "{route} has no lead");
+        for figure in items(&described["lead"]) {
+            assert!(odds["odds"][figure["field"].as_str().unwrap()].is_object(), "{route}: {figure} has no odds");
+            let is_known = figure["side"].is_null() || sides.iter().any(|side| side["name"] == figure["side"]);
+            assert!(is_known, "{route}: {figure} names no side");
+        }
         for unit in sides.iter().filter_map(|side| side["unit"].as_str()) {
             assert!(described["input_schema"]["properties"][unit].is_object(), "{route} has no input {unit}");
         }

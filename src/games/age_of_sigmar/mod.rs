@@ -5,6 +5,7 @@
 mod combat;
 mod edition;
 mod procedures;
+mod showing;
 mod terms;
 mod unit;
 
@@ -14,6 +15,7 @@ use super::{Game, UnitKind};
 pub fn game() -> Game {
     Game::new::<edition::Edition>("age-of-sigmar", 1, procedures::all())
         .with_rules(terms::RULEBOOK.clone())
+        .with_showing(showing::SHOWING)
         .with_units(vec![UnitKind::of::<unit::Unit>()])
         .with_next(after_a_fight)
         .with_failures(&["miss", "fail", "unsaved", "unwarded"])

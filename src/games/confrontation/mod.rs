@@ -7,12 +7,14 @@ mod combat;
 mod fighter;
 mod kept;
 mod procedures;
+mod showing;
 mod wound_chart;
 
 use super::{Game, UnitKind};
 
 pub fn game() -> Game {
     Game::new::<charts::Charts>("confrontation", 1, procedures::all())
+        .with_showing(showing::SHOWING)
         .with_units(vec![UnitKind::of::<fighter::Fighter>()])
         .with_failures(&["fails", "short"])
 }
