@@ -76,14 +76,29 @@ function route({ ruleset, resolution }) {
   return `v1/rulesets/${encodeURIComponent(ruleset)}/${encodeURIComponent(resolution)}`;
 }
 
+/** Starts a rule that is switched off. It keeps its place in the form and in a link, and is not sent. */
+export const OFF = "(off) ";
+
+/**
+ * @param {unknown} value
+ * @returns {unknown}
+ */
+function applied(value) {
+  if (Array.isArray(value))
+    return value.filter((item) => !(typeof item === "string" && item.startsWith(OFF))).map(applied);
+  if (!isObject(value)) return value;
+  return Object.fromEntries(Object.entries(value).map(([key, part]) => [key, key === "meta" ? part : applied(part)]));
+}
+
 /**
  * @param {State} state
+ * @param {boolean} [isTurn] Whether real dice go to the request's match. Otherwise what was thrown is only replayed.
  * @returns {Required<Call>}
  */
-export function rollCall(state) {
-  const request = without(state.request, "fields");
-  const body = state.thrown ? { ...without(request, "seed", "dice", "match"), ...state.thrown } : request;
-  return { path: route(state), body: JSON.stringify(body) };
+export function rollCall(state, isTurn) {
+  const request = without(state.request, "fields", "events");
+  const bare = without(request, "seed", "dice", ...(isTurn ? [] : ["match"]));
+  return { path: route(state), body: JSON.stringify(applied(state.thrown ? { ...bare, ...state.thrown } : request)) };
 }
 
 /**
@@ -91,5 +106,6 @@ export function rollCall(state) {
  * @returns {Required<Call>}
  */
 export function oddsCall(state) {
-  return { path: `${route(state)}/odds`, body: JSON.stringify(without(state.request, "seed", "dice", "match")) };
+  const request = { estimate: true, ...without(state.request, "seed", "dice", "match") };
+  return { path: `${route(state)}/odds`, body: JSON.stringify(applied(request)) };
 }

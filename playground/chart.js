@@ -2,7 +2,7 @@
 
 /** @import { Chance, Distribution } from "./types.js" */
 import { fill, h, svg } from "./dom.js";
-import { decimal, oneOfSeveral, percent, valueWords, words } from "./words.js";
+import { decimal, oneOfSeveral, percent, valueWords } from "./words.js";
 
 /** @typedef {{value: unknown}} Rolled */
 /** @typedef {{value: number, p: number}} Column */
@@ -22,10 +22,10 @@ function total(chances) {
 /**
  * @param {string} name
  * @param {Distribution} odds
+ * @param {{title: string, note?: string}} caption
  * @param {Rolled} [rolled]
  */
-export function chart(name, odds, rolled) {
-  const title = words(name);
+export function chart(name, odds, { title, note }, rolled) {
   const numbers = odds.distribution.flatMap(({ value, p }) => (typeof value === "number" ? [{ value, p }] : []));
   const none = total(odds.distribution.filter(({ value }) => value === null));
   const numeric = numbers.length > 0;
@@ -39,6 +39,7 @@ export function chart(name, odds, rolled) {
       h("h3", {}, title),
       mean && h("span", { class: "mean" }, none > 0 ? "mean if any " : "mean ", h("b", {}, mean)),
     ),
+    note && h("p", { class: "note" }, note),
     ...(numeric ? columns(title, numbers, rolled) : [rows(odds.distribution, rolled)]),
     numeric && none > 0 && h("p", { class: "note" }, `None: ${percent(none)}`),
     rolled && h("p", { class: "fell" }, h("b", {}, `Rolled: ${valueWords(rolled.value)}`), standing(odds, rolled)),

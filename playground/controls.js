@@ -1,11 +1,11 @@
-// The form's controls for one value, or for a list of plain values.
+// The form's controls for one value.
 
 /** @import { Field, Model } from "./form.js" */
 /** @import { Shape } from "./schema.js" */
-import { button, fill, h, newId } from "./dom.js";
+import { h, newId } from "./dom.js";
 import { parse, pointer, same } from "./json.js";
-import { shapeOf } from "./schema.js";
-import { prose, valueWords, words } from "./words.js";
+import { plain } from "./plain.js";
+import { valueWords } from "./words.js";
 
 const DASH = /^[-–—]$/;
 
@@ -16,13 +16,13 @@ const DASH = /^[-–—]$/;
  * @param {HTMLElement} control
  * @param {HTMLElement} body What is shown, if it is more than the control.
  */
-function labelled({ path, name, shape }, kind, control, body = control) {
+export function labelled({ path, name, shape }, kind, control, body = control) {
   control.id = newId();
   control.classList.add("control");
   const unit = shape["x-unit"];
   const label = h("label", { for: control.id }, unit ? `${name} (${unit})` : name);
-  const text = shape.description?.replace("`null` is", "Type `-` for");
-  const hint = text && h("span", { class: "hint", id: newId() }, ...prose(text));
+  const text = shape.description?.replace("`null` is", "Type a dash for");
+  const hint = text && h("span", { class: "hint", id: newId() }, plain(text));
   if (hint) {
     control.setAttribute("aria-describedby", hint.id);
     label.title = hint.textContent;
@@ -34,14 +34,14 @@ function labelled({ path, name, shape }, kind, control, body = control) {
  * Text that is no number goes to the service as it is, which reads it or says what is wrong.
  * @param {string} text
  */
-function readNumber(text) {
+export function readNumber(text) {
   if (text === "") return undefined;
   if (DASH.test(text)) return null;
   return /^[-+]?(\d+\.?\d*|\.\d+)$/.test(text) ? Number(text) : text;
 }
 
 /** @param {unknown} value */
-function written(value) {
+export function written(value) {
   return value === null ? "–" : String(value ?? "");
 }
 
@@ -135,70 +135,4 @@ export function jsonField(field, model) {
     model.set(path, same(value, shape.default) ? undefined : value);
   });
   return labelled(field, "json", area);
-}
-
-/**
- * A list of names or numbers, each a chip that can be changed or removed.
- * @param {Field} field
- * @param {Model} model
- */
-export function chipsField(field, model) {
-  const { path, name, shape, required } = field;
-  const item = shapeOf(shape.items ?? {});
-  const rules = path.at(-1) === "special_rules" ? model.rules : [];
-  const read = (/** @type {string} */ text) => (item.type === "string" ? text.trim() : readNumber(text.trim()));
-  const values = () => /** @type {unknown[]} */ (model.get(path) ?? shape.default ?? []);
-  const chips = h("ul", { "aria-label": name });
-
-  /** @param {unknown[]} list */
-  const store = (list) => model.set(path, !required && same(list, shape.default ?? []) ? undefined : list);
-
-  /**
-   * @param {unknown} value
-   * @param {number} index
-   */
-  function chip(value, index) {
-    const text = item.enum ? valueWords(value) : written(value);
-    const remove = () => {
-      store(values().toSpliced(index, 1));
-      draw();
-      adder.focus();
-    };
-    const title = rules.findLast((rule) => text.toLowerCase().startsWith(rule.name.toLowerCase()))?.effect;
-    const input = h("input", { value: text, readonly: Boolean(item.enum), "aria-label": `${name} ${index + 1}` });
-    // The hidden copy of the text gives the input its width.
-    const sizer = h("span", { "data-text": text }, input);
-    input.addEventListener("input", () => {
-      sizer.dataset.text = input.value;
-      store(values().with(index, read(input.value) ?? ""));
-    });
-    return h("li", { title }, sizer, button("×", remove, { "aria-label": `Remove ${text}` }));
-  }
-
-  const draw = () => fill(chips, ...values().map(chip));
-  const options = (item.enum ?? []).map((choice) => h("option", { value: choice }, words(choice)));
-  const suggestions = rules.map((rule) => h("option", { value: rule.takes_number ? `${rule.name} (1)` : rule.name }));
-  const datalist = suggestions.length > 0 ? h("datalist", { id: newId() }, ...suggestions) : undefined;
-  /** @type {HTMLElement & {value: string}} */
-  const adder = item.enum
-    ? h("select", {}, h("option", { value: "" }, "Add…"), ...options)
-    : h("input", { placeholder: "Add…", list: datalist?.id, enterkeyhint: "done" });
-
-  function add() {
-    if (!adder.value.trim()) return;
-    const value = read(adder.value);
-    adder.value = "";
-    store([...values(), value]);
-    chips.append(chip(value, values().length - 1));
-  }
-
-  adder.addEventListener("change", add);
-  adder.addEventListener("keydown", (event) => {
-    if (event.key !== "Enter" || !adder.value) return;
-    // Enter would otherwise roll.
-    event.preventDefault();
-    add();
-  });
-  draw();
-  return labelled(field, "chips", adder, h("div", { class: "chip-box" }, chips, adder, datalist));
 }

@@ -2,7 +2,7 @@
 
 /** @import { Fault } from "./types.js" */
 import { h, newId } from "./dom.js";
-import { prose } from "./words.js";
+import { plain } from "./plain.js";
 
 /**
  * The field, or failing that the nearest that holds it.
@@ -31,7 +31,7 @@ export function showFaults(form, faults) {
     const place = placeOf(form, pointer);
     if (!place) continue;
     const { name } = place.dataset;
-    const message = h("p", { class: "fault", id: newId() }, name && h("strong", {}, `${name}: `), ...prose(detail));
+    const message = h("p", { class: "fault", id: newId() }, name && h("strong", {}, `${name}: `), plain(detail));
     place.after(message);
     if (place.matches(".field")) {
       const control = place.querySelector(".control");

@@ -1,22 +1,24 @@
-// Lays a schema out as a form. Fields that the request sets are shown, and the rest are folded away.
+// Lays a schema out as a form. Fields that are set or usual are shown, and the rest are folded away.
 
 /** @import { Path, Schema, SpecialRule } from "./types.js" */
 /** @import { Shape } from "./schema.js" */
-import { chipsField, choiceField, flagField, jsonField, numberField, textField } from "./controls.js";
+import { chipsField } from "./chips.js";
+import { choiceField, flagField, jsonField, numberField, textField } from "./controls.js";
 import { button, fill, h } from "./dom.js";
 import { isObject, pointer } from "./json.js";
 import { lineBox } from "./line.js";
+import { plain } from "./plain.js";
 import { blank, shapeOf } from "./schema.js";
-import { count, prose, words } from "./words.js";
+import { count, words } from "./words.js";
 
 /** @typedef {{path: Path, name: string, shape: Shape, required: boolean}} Field */
 /**
  * @typedef {object} Model The request that the form edits.
  * @property {(path: Path) => unknown} get
  * @property {(path: Path, value: unknown) => void} set Undefined removes the value.
- * @property {(path: Path, value: unknown) => Promise<import("./line.js").Reading>} understand
- *   What the service would make of a value in that place.
+ * @property {(field: Field, line: string) => Promise<import("./line.js").Reading>} read
  * @property {SpecialRule[]} rules
+ * @property {string[]} usual The fields of a unit that are shown even when they are not set.
  */
 
 /** A fold for so few fields would hide more than it saves. */
@@ -86,7 +88,10 @@ function children({ path, shape }, model) {
   const value = model.get(path);
   const schemas = new Map(Object.entries(shape.properties ?? {}));
   const keys = new Set([...schemas.keys(), ...Object.keys(isObject(value) ? value : {})]);
-  return [...keys].map((key) => childField(path, key, schemas.get(key) ?? {}, shape.required?.includes(key) ?? false));
+  // A match's unit is named by text, under a key that no schema has.
+  const schemaOf = (/** @type {string} */ key) =>
+    schemas.get(key) ?? (typeof model.get([...path, key]) === "string" ? { type: "string" } : {});
+  return [...keys].map((key) => childField(path, key, schemaOf(key), shape.required?.includes(key) ?? false));
 }
 
 /**
@@ -96,7 +101,10 @@ function children({ path, shape }, model) {
  */
 function split(field, model, alsoShown = []) {
   const all = children(field, model);
-  const wanted = ["special_rules", ...alsoShown];
+  const isNamed = typeof model.get([...field.path, "unit"]) === "string";
+  // The usual fields are a unit's own: a character or a weapon inside it would be crowded by them.
+  const isInner = field.path.filter((key) => !/^\d+$/.test(key)).length > 2;
+  const wanted = isNamed ? [] : ["special_rules", ...(isInner ? [] : model.usual), ...alsoShown];
   const folded = all.filter(
     ({ path, required }) => !required && model.get(path) === undefined && !wanted.includes(path[path.length - 1]),
   );
@@ -133,6 +141,8 @@ function fits(shape, value) {
  */
 function node(field, model) {
   const { shape } = field;
+  // A unit may be one line, or the name of one in a match.
+  if (shape.properties && typeof model.get(field.path) === "string") return textField(field, model);
   if (!fits(shape, model.get(field.path))) return jsonField(field, model);
   if (shape["x-patch"]) return patchGroup(field, model);
   if (shape.enum) return choiceField(field, model, shape.enum);
@@ -217,7 +227,7 @@ function objectGroup(field, model, item) {
     box.classList.toggle("absent", absent);
     if (absent) {
       const add = button(`Add ${name.toLowerCase()}`, () => replace(blank(shape)), { class: "add" });
-      add.title = shape.description ?? "";
+      add.title = plain(shape.description ?? "");
       fill(box, add);
       return;
     }
@@ -229,7 +239,7 @@ function objectGroup(field, model, item) {
       box,
       h("div", { class: "heading" }, h("h3", {}, name), line?.toggle, removal),
       line?.panel,
-      shown.length === 0 && shape.description && h("p", { class: "note" }, ...prose(shape.description)),
+      shown.length === 0 && shape.description && h("p", { class: "note" }, plain(shape.description)),
       ...layout(shown, model),
       fold(folded, model),
     );
@@ -278,7 +288,7 @@ function listGroup(field, model) {
     fill(
       box,
       ...groups,
-      !full && button(`Add ${itemName.toLowerCase()}`, add, { class: "add", title: shape.description }),
+      !full && button(`Add ${itemName.toLowerCase()}`, add, { class: "add", title: plain(shape.description ?? "") }),
     );
   }
 

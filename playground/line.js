@@ -1,29 +1,52 @@
 // Fills a unit's fields from one pasted line. The service reads the line, so the page needs no grammar.
 
-/** @import { JsonObject, Problem } from "./types.js" */
+/** @import { JsonObject, Problem, Ruleset } from "./types.js" */
+/** @import { Answer } from "./api.js" */
 /** @import { Field, Model } from "./form.js" */
+import { send } from "./api.js";
 import { button, fill, h, newId } from "./dom.js";
-import { isObject, pointer, same, without } from "./json.js";
-import { prose } from "./words.js";
+import { getAt, isObject, same } from "./json.js";
+import { plain } from "./plain.js";
+import { allSlots } from "./slots.js";
 
 /** @typedef {{value?: unknown, problem?: Problem}} Reading */
 
+/** What says which unit this is, and stays unless the line gives another. */
+const IDENTITY = ["name", "meta"];
+
 /**
- * Drops the defaults that the service filled in. One that follows from another field, as the engaged stands do from the
- * stands, would be wrong once that field is changed. A field is such a default if the service gives the same unit
- * without it.
- * @param {JsonObject} unit
+ * Reads a line by itself, whatever the rest of the form holds. A part of a unit is read inside an empty one.
+ * @param {Ruleset} ruleset
+ * @param {unknown} house_rules
+ * @param {Field} field
+ * @param {string} line
+ * @returns {Promise<Reading>}
+ */
+export async function readLine(ruleset, house_rules, { path, shape }, line) {
+  const isUnit = allSlots(ruleset).some((slot) => slot.shape.title === shape.title);
+  const [parent, key] = path.slice(-2);
+  const [unit, within] = isUnit
+    ? [line, []]
+    : /^\d+$/.test(key)
+      ? [{ [parent]: [line] }, [parent, "0"]]
+      : [{ [key]: line }, [key]];
+  /** @type {Answer<{unit: JsonObject}>} */
+  const answer = await send({ path: "v1/units", body: JSON.stringify({ ruleset: ruleset.id, unit, house_rules }) });
+  if (answer.ok) return { value: getAt(answer.body.unit, within) };
+  const inHouseRules = answer.problem.errors?.some(({ pointer }) => pointer.startsWith("/house_rules"));
+  return inHouseRules ? readLine(ruleset, undefined, { path, shape, name: "", required: true }, line) : answer;
+}
+
+/**
+ * The unit that a line gives, without the defaults that would only crowd the form.
+ * @param {JsonObject} read
  * @param {Field} field
  * @param {Model} model
  */
-async function withoutDefaults(unit, { path, shape }, model) {
-  let kept = unit;
-  for (const [key, value] of Object.entries(unit)) {
-    const shorter = without(kept, key);
-    const plain = same(value, shape.properties?.[key]?.default ?? []);
-    if (plain || same((await model.understand(path, shorter)).value, unit)) kept = shorter;
-  }
-  return kept;
+function filled(read, { path, shape }, model) {
+  const kept = IDENTITY.map((key) => [key, model.get([...path, key])]).filter(([, value]) => value !== undefined);
+  const given = Object.entries(read).filter(([key, value]) => !same(value, shape.properties?.[key]?.default ?? []));
+  return Object.fromEntries([...kept, ...given]);
 }
 
 /**
@@ -52,12 +75,11 @@ export function lineBox(field, model, use) {
 
   async function read() {
     const line = input.value;
-    const { value, problem } = await model.understand(field.path, line);
-    const unit = isObject(value) && (await withoutDefaults(value, field, model));
+    const { value, problem } = line.trim() ? await model.read(field, line) : {};
     if (!panel.isConnected || input.value !== line) return;
-    if (unit) return use(unit);
-    const own = problem?.errors?.filter((error) => error.pointer.startsWith(pointer(field.path))) ?? [];
-    fill(fault, ...prose(own.map((error) => error.detail).join(" ") || (problem?.detail ?? "")));
+    if (isObject(value)) return use(filled(value, field, model));
+    const details = problem?.errors?.map((error) => error.detail).join(" ") || problem?.detail;
+    fill(fault, plain(details ?? "Type or paste a line first."));
   }
 
   input.addEventListener("keydown", (event) => {

@@ -1,7 +1,7 @@
 // A roll's steps, each with its dice.
 
 /** @import { Die, Step } from "./types.js" */
-import { h, svg } from "./dom.js";
+import { button, h, svg } from "./dom.js";
 import { decimal, words } from "./words.js";
 
 /** Each face's pips, as places on a grid of three by three. */
@@ -30,31 +30,36 @@ export function dieFace(sides, face) {
   return svg("svg", { class: "face", viewBox: "0 0 32 32", "aria-hidden": "true" }, body, ...marks);
 }
 
+/** @typedef {(die: {index: number, sides: number, face: number}, element: HTMLElement) => void} Choose */
+
 /**
  * @param {Die} die
- * @param {string[]} failures
+ * @param {Choose} [choose] Makes it a button.
  */
-function dieView(die, failures) {
+function dieView(die, choose) {
   const again = die.reroll_of === undefined ? "" : `, a re-roll${die.because ? ` for ${die.because}` : ""}`;
   const meaning = die.result === "rerolled" ? "re-rolled" : words(die.result).toLowerCase();
   const label = `${die.face} on a d${die.sides}${again}: ${meaning}`;
-  const failed = die.result === "dropped" || failures.includes(die.result);
+  const failed = die.failed || die.result === "dropped";
   const kind = die.result === "rerolled" ? "die rerolled" : failed ? "die failed" : "die";
-  const attributes = { class: kind, role: "img", "aria-label": label, title: label, "data-index": die.index };
-  return h("span", { ...attributes, "data-face": die.face }, dieFace(die.sides, die.face));
+  const attributes = { class: kind, "aria-label": label, "data-index": die.index, "data-face": die.face };
+  const face = dieFace(die.sides, die.face);
+  if (!choose) return h("span", { ...attributes, role: "img", title: label }, face);
+  const element = button(face, () => choose(die, element), { ...attributes, title: `${label}. Press to change it.` });
+  return element;
 }
 
 /**
  * A step's dice, with each re-roll beside the die that it replaced.
  * @param {Step} step
- * @param {string[]} failures
+ * @param {Choose} [choose]
  */
-function pool(step, failures) {
+function pool(step, choose) {
   /** @type {Map<number | undefined, HTMLElement>} */
   const chains = new Map();
   for (const die of step.dice) {
     const chain = chains.get(die.reroll_of) ?? h("span", { class: "chain" });
-    chain.append(dieView(die, failures));
+    chain.append(dieView(die, choose));
     chains.set(die.index, chain);
   }
   return h("div", { class: "pool" }, ...new Set(chains.values()));
@@ -62,9 +67,9 @@ function pool(step, failures) {
 
 /**
  * @param {Step[]} trail
- * @param {string[]} failures The results that the ruleset counts as failed.
+ * @param {Choose} [choose] What pressing a die does.
  */
-export function trailView(trail, failures) {
+export function trailView(trail, choose) {
   const items = trail.map((step, index) => {
     const { successes, expected } = step;
     const rolled = step.dice.length > 0;
@@ -80,7 +85,7 @@ export function trailView(trail, failures) {
         luck && h("span", {}, `got ${successes}, expected ${decimal(expected)}`),
       ),
       h("p", { class: "text" }, step.text),
-      rolled && pool(step, failures),
+      rolled && pool(step, choose),
     );
     // However long the trail, its last step is there within a second.
     item.style.animationDelay = `${index * Math.min(110, 700 / trail.length)}ms`;

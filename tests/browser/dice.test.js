@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { button, facesShown, field, link, PHONE, roll, rolling, setUp } from "./harness.js";
+import { button, CLASH, facesShown, field, link, PHONE, roll, rolling, setUp } from "./harness.js";
 
 const { open } = await setUp();
 const MORALE = link("conquest-1/morale-check", {
@@ -26,7 +26,9 @@ test("real dice are asked for step by step, and can be taken back", async (t) =>
   await type(page, "66");
   assert.deepEqual(await facesShown(page), [1, 4, 2, 6, 6]);
 
-  await press(page, "Undo the last dice");
+  await press(page, "Undo the last die");
+  assert.match(await asked(page), /re-roll 1 d6/);
+  await press(page, "Undo the last die");
   assert.deepEqual(await facesShown(page), [1, 4, 2]);
   await type(page, "1");
   assert.match(await asked(page), /re-roll 1 d6/);
@@ -59,6 +61,81 @@ test("an impossible face and a die too many are refused", async (t) => {
   }
 });
 
+const FIGHT = link("conquest-2026/clash", {
+  input: { attacker: { stands: 1, clash: 3, attacks: 3 }, defender: { stands: 3, wounds: 4, resolve: 3, defence: 2 } },
+});
+const diceInAddress = (page) => new URL(page.url()).hash.split("dice=")[1];
+
+async function changeDie(page, index, face) {
+  await page.locator(`.die[data-index="${index}"]`).click();
+  await button(page.locator(".mending"), `Face ${face}`).click();
+  await page.locator(".mending").waitFor({ state: "detached" });
+}
+
+test("entered dice outlast a wrong tap, a second start, a label and an edit, and one can be mended", async (t) => {
+  const page = await open(t, FIGHT, { statuses: [422] });
+  await press(page, "Use real dice");
+  await type(page, "2 3 5");
+  await button(page, "Face 6").click();
+  assert.equal(await page.locator(".tally").textContent(), "1 of 2");
+  await button(page, "Undo the last die").click();
+  await button(page, "Face 4").click();
+  await button(page, "Backspace").click();
+  assert.equal(await page.locator(".tally").textContent(), "0 of 2");
+
+  await button(page, "Face 5").click();
+  await button(page, "Use real dice").click();
+  await field(page, "/label").fill("At the ford");
+  await field(page, "/label").press("Enter");
+  assert.deepEqual([await facesShown(page), await page.locator("#faces").inputValue()], [[2, 3, 5], "5"]);
+  await rolling(page, () => button(page, "Face 1").click());
+  const { record } = await type(page, "6");
+  assert.deepEqual([record.label, record.dice], ["At the ford", [2, 3, 5, 5, 1, 6]]);
+
+  // A third hit needs a third save, and the morale die must not be taken for it.
+  await changeDie(page, 2, 2);
+  assert.match(await asked(page), /Defender: roll 1 d6 \(defence\)/);
+  assert.equal(diceInAddress(page), "2.3.2.5.1");
+  await page.keyboard.type("2\n");
+  await page.locator("#record .summary").waitFor();
+  assert.deepEqual(await facesShown(page), [2, 3, 2, 5, 1, 2, 6]);
+
+  // With one hit fewer, the last save is not needed.
+  await field(page, "/input/attacker/clash").fill("2");
+  await button(page, "Use the same dice").click();
+  await page.locator("#record .summary").waitFor();
+  assert.deepEqual(await facesShown(page), [2, 3, 2, 5, 1, 6]);
+  await press(page, "Use real dice");
+  await page.goBack();
+  await page.locator("#record .summary").waitFor();
+  assert.deepEqual(await facesShown(page), [2, 3, 2, 5, 1, 6]);
+});
+
+test("a prompt says how its dice are read, and dice that fail are drawn so", async (t) => {
+  const charge = { charger: { movement: 7, special_rules: ["Swiftstride"] }, distance: 12 };
+  const page = await open(t, link("old-world/charge-test", { input: charge }, "&dice="), { statuses: [422] });
+  const show = (route, input, dice) =>
+    rolling(page, () => page.goto(page.url().split("#")[0] + link(route, { input }, `&dice=${dice}`)));
+  const failed = () => page.locator(".trail .die").evaluateAll((dice) => dice.map((die) => die.matches(".failed")));
+  assert.match(
+    await page.locator(".prompt .help").textContent(),
+    /higher die of 2D6.*Swiftstride apart, and give it last/,
+  );
+
+  await show("old-world/morale-check", { leadership: 7, lost_by: 2 }, "");
+  assert.match(await page.locator(".prompt .help").textContent(), /face of each die, and not their total/);
+  await page.locator("#faces").fill("9");
+  await button(page, "Add dice").click();
+  assert.match(await page.locator("#faces-fault").textContent(), /not a total/);
+
+  await show("old-world/morale-check", { test: "rally", leadership: 7, fleeing: true }, "6.5");
+  assert.deepEqual(await failed(), [true, true]);
+  await show("clash-of-armor/morale-check", { morale_level: 3 }, "10");
+  assert.deepEqual(await failed(), [true]);
+  await show("conquest-1/decay", { regiment: { stands: 3, wounds: 4, special_rules: ["Decay 2"] } }, "6.1");
+  assert.deepEqual(await failed(), [true, false]);
+});
+
 test("a d10's 0 is ten", async (t) => {
   const page = await open(t, "#clash-of-armor/morale-check", { statuses: [422] });
   await press(page, "Use real dice");
@@ -84,7 +161,7 @@ test("on a phone, Roll is in sight and real dice are tapped in", async (t) => {
 });
 
 test("a seed gives the same dice each time, and no seed gives a fresh one", async (t) => {
-  const page = await open(t);
+  const page = await open(t, CLASH);
   assert.notEqual((await roll(page)).record.seed, (await roll(page)).record.seed);
   await field(page, "/seed").fill("ford");
   const { record } = await roll(page);

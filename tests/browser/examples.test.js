@@ -19,7 +19,7 @@ function readForm(page) {
   return page.locator("#form .field").evaluateAll((fields) => {
     const read = (field) => {
       if (field.matches(".chips"))
-        return [...field.querySelectorAll("li input")].map((chip) => chip.value.toLowerCase());
+        return [...field.querySelectorAll("li > span > input")].map((chip) => chip.value.toLowerCase());
       const control = field.querySelector(".control");
       return control.type === "checkbox" ? String(control.checked) : control.value;
     };
@@ -60,9 +60,10 @@ for (const { id, resolutions } of rulesets) {
     await page.getByLabel("Ruleset", { exact: true }).selectOption(id);
     await settled(page);
 
-    for (const name of resolutions) {
+    // Every ruleset has the same `dice`.
+    for (const name of resolutions.filter((name) => name !== "dice" || id === rulesets[0].id)) {
       await t.test(name, async () => {
-        const { example } = ruleset.resolutions[name];
+        const { example, lead } = ruleset.resolutions[name];
         await page.getByLabel("Resolution", { exact: true }).selectOption(name);
         await settled(page);
         assert.deepEqual(await requestOf(page), example);
@@ -77,6 +78,8 @@ for (const { id, resolutions } of rulesets) {
         assert.deepEqual(await facesShown(page), record.dice);
 
         const { odds } = await service.call(`v1/rulesets/${id}/${name}/odds`, example);
+        for (const { field, by } of lead) if (by) delete odds[field];
+        assert.ok((await page.locator(".lead dd").count()) > 0);
         const varying = Object.keys(odds).filter((key) => odds[key].distribution.length > 1);
         const charts = await readCharts(page);
         assert.deepEqual(charts.map((chart) => chart.name).sort(), varying.sort());
@@ -88,6 +91,7 @@ for (const { id, resolutions } of rulesets) {
           else assert.deepEqual(marked, [String(value)], name);
         }
 
+        assert.doesNotMatch(await page.locator("#play").textContent(), /`|\/input\/|send null/);
         assert.deepEqual(await readFlaws(page), { overflow: 0, nameless: [] });
       });
     }

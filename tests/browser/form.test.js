@@ -1,21 +1,19 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { button, field, link, requestOf, roll, settled, setUp } from "./harness.js";
+import { button, CLASH, field, group, link, requestOf, roll, settled, setUp } from "./harness.js";
 
 const { service, open } = await setUp();
-const CLASH = "v1/rulesets/conquest-1/clash";
 
-const group = (page, name) => page.getByRole("group", { name, exact: true });
 const meanShown = (page, name) => page.locator(`.chart[data-field="${name}"] .mean b`).textContent();
 
 async function assertOddsMatchForm(page) {
   await settled(page);
-  const { odds } = await service.call(`${CLASH}/odds`, await requestOf(page));
+  const { odds } = await service.call("v1/rulesets/conquest-1/clash/odds", await requestOf(page));
   assert.equal(Number(await meanShown(page, "hits")), Number(odds.hits.mean.toFixed(2)));
 }
 
 test("the odds follow a change, which clears the roll", async (t) => {
-  const page = await open(t);
+  const page = await open(t, CLASH);
   await roll(page);
   assert.equal(await meanShown(page, "hits"), "8");
   await field(page, "/input/attacker/clash").fill("3");
@@ -25,7 +23,7 @@ test("the odds follow a change, which clears the roll", async (t) => {
 });
 
 test("a burst of typing asks for the odds once", async (t) => {
-  const page = await open(t);
+  const page = await open(t, CLASH);
   const asked = [];
   page.on("request", (request) => {
     if (request.url().endsWith("/odds")) asked.push(request.postDataJSON().input.attacker.attacks);
@@ -41,7 +39,7 @@ test("a burst of typing asks for the odds once", async (t) => {
 });
 
 test("a slow answer is dropped once the form has changed again", async (t) => {
-  const page = await open(t);
+  const page = await open(t, CLASH);
   const held = new Promise((resolve) => page.route("**/odds", resolve, { times: 1 }));
   await field(page, "/input/attacker/clash").fill("1");
   const slow = await held;
@@ -68,7 +66,7 @@ test("an error stands at its field, which is unfolded if need be", async (t) => 
 });
 
 test("special rules are suggested, added, changed and removed, and an unknown one gets a notice", async (t) => {
-  const page = await open(t);
+  const page = await open(t, CLASH);
   const adder = field(page, "/input/attacker/special_rules");
   const suggestions = await adder.evaluate((input) => [...input.list.options].map((option) => option.value));
   assert.ok(suggestions.includes("Leader") && suggestions.includes("Cleave (1)"));
@@ -91,7 +89,7 @@ test("a list gains and loses objects", async (t) => {
 });
 
 test("an optional object is added and removed, and a free object is typed as JSON", async (t) => {
-  const page = await open(t, "", { statuses: [422] });
+  const page = await open(t, CLASH, { statuses: [422] });
   await page.locator(".card", { hasText: "Circumstances" }).getByText("more fields").click();
   await button(page, "Add contact").click();
   await field(page, "/input/contact/attacker_frontage").fill("3");
@@ -105,7 +103,7 @@ test("an optional object is added and removed, and a free object is typed as JSO
 });
 
 test("house rules are a patch of only what was changed", async (t) => {
-  const page = await open(t);
+  const page = await open(t, CLASH);
   await page.getByText("House rules", { exact: true }).click();
   await field(page, "/house_rules/models_per_infantry_stand").fill("2");
   await assertOddsMatchForm(page);
@@ -116,7 +114,7 @@ test("house rules are a patch of only what was changed", async (t) => {
 });
 
 test("the JSON can be edited, and broken JSON changes nothing", async (t) => {
-  const page = await open(t);
+  const page = await open(t, CLASH);
   const request = await requestOf(page);
   request.input.attacker.attacks = 2;
   await page.getByText("JSON and curl").click();
@@ -130,7 +128,7 @@ test("the JSON can be edited, and broken JSON changes nothing", async (t) => {
 });
 
 test("a pasted line fills a regiment, and leaves no default that would go stale", async (t) => {
-  const page = await open(t, "", { statuses: [422] });
+  const page = await open(t, CLASH, { statuses: [422] });
   const attacker = group(page, "Attacker");
   await button(attacker, "Paste a line").click();
   const line = attacker.getByLabel("in one line");
@@ -148,17 +146,19 @@ test("a pasted line fills a regiment, and leaves no default that would go stale"
   await assertOddsMatchForm(page);
 });
 
-test("Roll works where the odds are too much work", async (t) => {
+test("odds that are too much work are estimated, and say so", async (t) => {
   const regiment = { stands: 40, engaged_stands: 20, clash: 2, attacks: 2, wounds: 4, resolve: 3, defence: 3 };
   const request = { input: { attacker: regiment, defender: regiment, rounds: 10 } };
-  const page = await open(t, link("conquest-1/engagement", request), { statuses: [422] });
-  assert.match(await page.locator("#odds").textContent(), /too much work.*still roll/);
+  const page = await open(t, link("conquest-1/engagement", request));
+  assert.equal(await page.locator("#odds-title").textContent(), "Estimated odds");
+  assert.match(await page.locator(".estimate").textContent(), /estimated from \d+ rolls/);
+  assert.match(await page.locator("#headline").textContent(), /≈/);
   const { record } = await roll(page);
   assert.equal(await page.locator("#record .summary").textContent(), record.summary);
 });
 
 test("a busy service's wait is shown, and the odds can be asked for again", async (t) => {
-  const page = await open(t, "", { statuses: [429] });
+  const page = await open(t, CLASH, { statuses: [429] });
   const json = { code: "rate_limited", title: "Too many requests", detail: "Slow down.", errors: [] };
   await page.route("**/odds", (route) => route.fulfill({ status: 429, headers: { "retry-after": "7" }, json }), {
     times: 1,

@@ -103,6 +103,9 @@ export function settled(page) {
   return page.locator('#table:not([inert]) #odds[aria-busy="false"]').waitFor();
 }
 
+/** The example whose figures the tests know. */
+export const CLASH = "#conquest-1/clash";
+
 export function link(route, request, rest = "") {
   return `#${route}?request=${Buffer.from(JSON.stringify(request)).toString("base64url")}${rest}`;
 }
@@ -119,12 +122,19 @@ export async function requestOf(page) {
   return JSON.parse(await page.locator("#json").inputValue());
 }
 
+export function group(page, name) {
+  return page.getByRole("group", { name, exact: true });
+}
+
 /** Does something that rolls, and gives what was sent and answered once the page shows it. */
 export async function rolling(page, action) {
   const isRoll = (response) => /\/v1\/rulesets\/[^/]+\/[^/]+$/.test(response.url());
   const [response] = await Promise.all([page.waitForResponse(isRoll), action()]);
   await page.locator('#record[aria-busy="false"]').waitFor();
-  return { sent: response.request().postDataJSON(), record: await response.json() };
+  // The page asks what may follow each roll, beside what the form says.
+  const { include, ...sent } = response.request().postDataJSON();
+  const others = include.filter((name) => name !== "next");
+  return { sent: others.length > 0 ? { ...sent, include: others } : sent, record: await response.json() };
 }
 
 export function roll(page) {

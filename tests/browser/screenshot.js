@@ -6,16 +6,8 @@ import { link, settled, startBrowser, startService } from "./harness.js";
 
 const request = {
   input: {
-    attacker: {
-      name: "Men-at-Arms",
-      stands: 4,
-      clash: 2,
-      attacks: 1,
-      engaged_stands: 3,
-      inspired: true,
-      special_rules: ["Cleave 1", "Leader"],
-    },
-    defender: { name: "Raiders", stands: 4, wounds: 1, resolve: 3, defence: 2, special_rules: ["Shield"] },
+    attacker: { name: "Men-at-Arms", stands: 3, clash: 2, attacks: 4, inspired: true, special_rules: ["Cleave 1"] },
+    defender: { name: "Raiders", stands: 4, wounds: 4, resolve: 3, defence: 2, special_rules: ["Shield"] },
     facing: "flank",
   },
   label: "Turn 3, at the ford",
@@ -45,7 +37,7 @@ const service = await startService();
 const browser = await startBrowser();
 try {
   const page = await browser.newPage({ viewport: { width: 1400, height: 845 }, colorScheme: "light" });
-  await page.goto(service.url + link("conquest-1/clash", request, "&seed=ford"));
+  await page.goto(service.url + link("conquest-2026/clash", request, "&seed=ford"));
   await settled(page);
   await page.locator(".fell").first().waitFor();
   writeFileSync(new URL("../../docs/playground.png", import.meta.url), await repacked(page, await page.screenshot()));

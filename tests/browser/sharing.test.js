@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { test } from "node:test";
-import { copied, facesShown, field, link, requestOf, roll, settled, setUp } from "./harness.js";
+import { CLASH, copied, facesShown, field, link, requestOf, roll, settled, setUp } from "./harness.js";
 
 const { service, open } = await setUp();
 const CHARGE = { input: { charger: { march: 5 }, distance: 9 } };
@@ -30,7 +30,7 @@ test("a link holds real dice, finished or not", async (t) => {
 });
 
 test("back and forward pass through picks, edits and rolls", async (t) => {
-  const page = await open(t);
+  const page = await open(t, CLASH);
   const clash = field(page, "/input/attacker/clash");
   await clash.fill("4");
   await settled(page);
@@ -84,7 +84,7 @@ test("a match's token stays out of the address", async (t) => {
 test("the curl commands run in a shell, and give the roll and the odds on the page", async (t) => {
   const label = "it's $(echo no) `echo no` \"quoted\" \\n $HOME !! '; echo '";
   const run = (command) => JSON.parse(execFileSync("sh", ["-c", command], { encoding: "utf8" }));
-  const page = await open(t);
+  const page = await open(t, CLASH);
   await field(page, "/label").fill(label);
   assert.equal(run(await copied(page, "Copy as curl")).source, "random");
 
@@ -95,14 +95,14 @@ test("the curl commands run in a shell, and give the roll and the odds on the pa
 });
 
 test("the page works behind a proxy's prefix", async (t) => {
-  const page = await open(t);
+  const page = await open(t, CLASH);
   const outside = [];
   await page.route("**/*", async (route) => {
     const url = route.request().url();
     if (!url.startsWith(`${service.url}club/`)) outside.push(url);
     await route.fulfill({ response: await route.fetch({ url: url.replace("/club/", "/") }) });
   });
-  await page.goto(`${service.url}club/`);
+  await page.goto(`${service.url}club/${CLASH}`);
   await settled(page);
   await roll(page);
   assert.ok((await copied(page, "Copy as curl")).includes(`'${service.url}club/v1/rulesets/conquest-1/clash'`));
