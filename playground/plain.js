@@ -3,9 +3,9 @@
 import { words } from "./words.js";
 
 const REQUEST_POINTER = /^\/(input|unit|house_rules|label|seed|strict|include|dice|match)(\/|$)/;
-/** Quoted text comes first, since it is the caller's and must stay as it is. */
+/** Quoted text comes first, since it is the caller's and must stay as it is. After a number, the mark is inches. */
 const PARTS =
-  /"(?:[^"\\]|\\.)*"|`([^`]*)`|(?<![\w/])(\/(?:input|house_rules)(?:\/[\w~-]+)*)|\b([Ss]end|[Ww]rite|[Gg]ive) `?null`?/g;
+  /(?<!\w)"(?:[^"\\]|\\.)*"|`([^`]*)`|(?<![\w/])(\/(?:input|house_rules)(?:\/[\w~-]+)*)|\b([Ss]end|[Ww]rite|[Gg]ive) `?null`?/g;
 
 /**
  * `/input/defenders/0/engaged_stands` as "Defenders 1 › Engaged stands".

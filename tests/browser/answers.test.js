@@ -127,6 +127,17 @@ test("mistakes are marked where they were made, in the form's words", async (t) 
     offered.filter((name) => name.startsWith("Ward Save")),
     ["Ward Save (5+)"],
   );
+
+  // A part of a unit has a line of its own.
+  const shooter = group(page, "Attacker");
+  await shooter.getByText("more fields").click();
+  await button(shooter, "Add missile weapon").click();
+  const bow = group(page, "Missile weapon");
+  await button(bow, "Paste a line").click();
+  await bow.getByLabel("in one line").fill("Longbows");
+  await button(bow, "Fill in").click();
+  await bow.getByLabel("in one line").waitFor({ state: "hidden" });
+  assert.deepEqual((await requestOf(page)).input.attacker.missile_weapon, { name: "Longbows" });
 });
 
 test("arrow keys only look through a closed list", async (t) => {

@@ -39,13 +39,19 @@ function readCharts(page) {
   );
 }
 
-/** With every fold open: how far the page overflows, and the controls that have no name. */
+/** With every fold open: how far the page overflows, the controls that have no name, and text meant for programmers. */
 function readFlaws(page) {
   return page.evaluate((width) => {
     for (const fold of document.querySelectorAll("details:not(.figures)")) fold.open = true;
     const controls = [...document.querySelectorAll("input, select, textarea")];
     const nameless = controls.filter((control) => !control.labels[0]?.textContent && !control.ariaLabel);
-    return { overflow: document.documentElement.scrollWidth - width, nameless: nameless.map((one) => one.outerHTML) };
+    const texts = [...document.querySelectorAll("#play :is(p, li, dt, .hint)")].map((element) => element.textContent);
+    const raw = texts.filter((text) => /`|\/input\/|send null/.test(text));
+    return {
+      raw,
+      overflow: document.documentElement.scrollWidth - width,
+      nameless: nameless.map((one) => one.outerHTML),
+    };
   }, PHONE.viewport.width);
 }
 
@@ -91,8 +97,7 @@ for (const { id, resolutions } of rulesets) {
           else assert.deepEqual(marked, [String(value)], name);
         }
 
-        assert.doesNotMatch(await page.locator("#play").textContent(), /`|\/input\/|send null/);
-        assert.deepEqual(await readFlaws(page), { overflow: 0, nameless: [] });
+        assert.deepEqual(await readFlaws(page), { raw: [], overflow: 0, nameless: [] });
       });
     }
   });

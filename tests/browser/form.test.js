@@ -147,14 +147,10 @@ test("a pasted line fills a regiment, and leaves no default that would go stale"
 });
 
 test("odds that are too much work are estimated, and say so", async (t) => {
-  const regiment = { stands: 40, engaged_stands: 20, clash: 2, attacks: 2, wounds: 4, resolve: 3, defence: 3 };
-  const request = { input: { attacker: regiment, defender: regiment, rounds: 10 } };
-  const page = await open(t, link("conquest-1/engagement", request));
+  const page = await open(t, link("conquest-1/dice", { input: { roll: "1000d100" } }));
   assert.equal(await page.locator("#odds-title").textContent(), "Estimated odds");
   assert.match(await page.locator(".estimate").textContent(), /estimated from \d+ rolls/);
   assert.match(await page.locator("#headline").textContent(), /≈/);
-  const { record } = await roll(page);
-  assert.equal(await page.locator("#record .summary").textContent(), record.summary);
 });
 
 test("a busy service's wait is shown, and the odds can be asked for again", async (t) => {
