@@ -102,6 +102,17 @@ export function rollCall(state, isTurn) {
 }
 
 /**
+ * Reads one unit by itself.
+ * @param {string} ruleset
+ * @param {unknown} unit
+ * @param {unknown} house_rules
+ * @returns {Call}
+ */
+export function unitCall(ruleset, unit, house_rules) {
+  return { path: "v1/units", body: JSON.stringify({ ruleset, unit: applied(unit), house_rules }) };
+}
+
+/**
  * @param {State} state
  * @returns {Required<Call>}
  */

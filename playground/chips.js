@@ -23,7 +23,7 @@ function letters(text) {
 
 /**
  * @param {HTMLElement} form
- * @param {Notice[]} [notices] Without them, as when a fault elsewhere stops the answer, the last ones stand.
+ * @param {Notice[]} [notices] Without them, the last ones stand.
  */
 export function markUnknownRules(form, notices) {
   unknown = notices?.filter(({ code }) => code === "unknown_rule") ?? unknown;
@@ -114,8 +114,8 @@ export function chipsField(field, model) {
       { title: effect && plain(effect) },
       areNames && h("label", { class: "switch", title: "Untick to try without it" }, toggle),
       sizer,
-      verdict,
       button("×", remove, { "aria-label": `Remove ${text}` }),
+      verdict,
     );
     const now = () => (toggle.checked ? (read(input.value) ?? "") : OFF + read(input.value));
 

@@ -3,7 +3,7 @@
 /** @import { JsonObject, Problem, Ruleset } from "./types.js" */
 /** @import { Answer } from "./api.js" */
 /** @import { Field, Model } from "./form.js" */
-import { send } from "./api.js";
+import { send, unitCall } from "./api.js";
 import { button, fill, h, newId } from "./dom.js";
 import { getAt, isObject, same } from "./json.js";
 import { plain } from "./plain.js";
@@ -31,7 +31,7 @@ export async function readLine(ruleset, house_rules, { path, shape }, line) {
       ? [{ [parent]: [line] }, [parent, "0"]]
       : [{ [key]: line }, [key]];
   /** @type {Answer<{unit: JsonObject}>} */
-  const answer = await send({ path: "v1/units", body: JSON.stringify({ ruleset: ruleset.id, unit, house_rules }) });
+  const answer = await send(unitCall(ruleset.id, unit, house_rules));
   if (answer.ok) return { value: getAt(answer.body.unit, within) };
   const inHouseRules = answer.problem.errors?.some(({ pointer }) => pointer.startsWith("/house_rules"));
   return inHouseRules ? readLine(ruleset, undefined, { path, shape, name: "", required: true }, line) : answer;

@@ -1,15 +1,15 @@
 // Asks for the odds of what is on the table, and shows them or what stands in their way.
 
-/** @import { Odds, Problem } from "./types.js" */
+/** @import { Notice, Odds, Problem, State } from "./types.js" */
 /** @import { Answer } from "./api.js" */
 import { visit } from "./address.js";
-import { Latest, oddsCall } from "./api.js";
+import { Latest, oddsCall, send, unitCall } from "./api.js";
 import { markUnknownRules } from "./chips.js";
 import { atCulprits } from "./culprits.js";
 import { current, currentResolution } from "./current.js";
 import { byId, fill } from "./dom.js";
 import { showFaults } from "./faults.js";
-import { without } from "./json.js";
+import { getAt, isObject, without } from "./json.js";
 import { headline } from "./lead.js";
 import { announce, problemBox } from "./messages.js";
 import { oddsView } from "./odds.js";
@@ -88,6 +88,22 @@ export function markProblem(problem) {
   return placed;
 }
 
+/**
+ * A refusal has no notices, so each unit is then read by itself for its unknown rules.
+ * @param {State} state
+ * @returns {Promise<Notice[] | undefined>} Undefined if none was found.
+ */
+async function noticesOnUnits({ ruleset, request }) {
+  if (current.ruleset.special_rules.length === 0) return undefined;
+  const units = currentResolution().sides.flatMap(({ unit }) => (unit ? getAt(request, ["input", unit]) : []));
+  /** @type {Answer<{notices: Notice[]}>[]} */
+  const answers = await Promise.all(
+    units.filter(isObject).map((unit) => send(unitCall(ruleset, unit, request.house_rules))),
+  );
+  const notices = answers.flatMap((answer) => (answer.ok ? answer.body.notices : []));
+  return notices.length > 0 ? notices : undefined;
+}
+
 export async function loadOdds() {
   cancelOdds(suspect);
   const [mine, { state }, resolution] = [asked, current, currentResolution()];
@@ -96,10 +112,13 @@ export async function loadOdds() {
   /** @type {Answer<Odds> | undefined} */
   const answer = alone.ok ? await requests.send(oddsCall(alone.body)) : alone;
   if (!answer) return;
+  const isMistake = !answer.ok && (answer.problem.pool || answer.problem.code === "invalid_input");
+  const notices = answer.ok ? answer.body.notices : isMistake ? await noticesOnUnits(state) : undefined;
+  if (mine !== asked) return;
   shown = answer.ok ? { state, odds: answer.body } : undefined;
   fresh = answer.ok;
   showFaults(form, []);
-  markUnknownRules(form, answer.ok ? answer.body.notices : undefined);
+  markUnknownRules(form, notices);
   const problem = answer.ok ? undefined : markProblem(answer.problem);
   if (problem) fill(panel, problemBox(problem, loadOdds));
   drawOdds();

@@ -94,7 +94,11 @@ export function comparison(pinned, now, resolution, { unpin, restore }) {
   const [from, to] = [pinned.state.ruleset, now.state.ruleset];
   const changed = [...(from === to ? [] : [`Ruleset: ${from} → ${to}`]), ...changes(before, after, [])];
   const both = [pinned.odds, now.odds];
-  const rows = resolution.lead.flatMap((figure) => rowsOf(figure, both, resolution));
+  // Each running total takes many rows, so only the first is compared.
+  const timed = resolution.lead.find(({ by }) => by);
+  const rows = resolution.lead
+    .filter((figure) => !figure.by || figure === timed)
+    .flatMap((figure) => rowsOf(figure, both, resolution));
   const about = (/** @type {Result} */ { odds }) => (odds.estimate ? " (estimated)" : "");
   const heads = ["Figure", `Pinned${about(pinned)}`, `Now${about(now)}`, "Difference"];
   const more = changed.length - MOST_CHANGES;

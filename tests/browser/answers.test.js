@@ -109,16 +109,16 @@ test("mistakes are marked where they were made, in the form's words", async (t) 
   await settled(page);
   assert.deepEqual(await marked(), ["/input/attacker/attacks"]);
   assert.match(await page.locator("#odds").textContent(), /Attacker › Attacks: This procedure reads “attacks”/);
+  assert.equal(await page.locator(".unknown").count(), 2);
 
   await field(page, "/input/attacker/attacks").fill("4");
   await field(page, "/input/defender/resolve").fill("0");
   await settled(page);
   assert.match(await page.locator("#odds").textContent(), /Resolve 0 in Defender .* type a dash\./);
-  assert.equal(await page.locator(".unknown").count(), 2);
   await button(page, "Use Cleave 2").click();
   await settled(page);
   assert.deepEqual((await requestOf(page)).input.attacker.special_rules, ["Cleave 2", "Moonwalk"]);
-  assert.equal(await page.locator(".unknown").textContent(), "Not known×");
+  assert.equal(await page.locator(".unknown").textContent(), "×Not known");
 
   await go(page, "#old-world/clash");
   const rules = field(page, "/input/attacker/special_rules");
