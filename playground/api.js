@@ -9,9 +9,17 @@ import { askForKey, currentKey } from "./key.js";
 /** @typedef {{path: string, body?: string}} Call */
 
 /**
+ * A path from the site's root, whichever page asks and whatever prefix a proxy adds.
+ * @param {string} path
+ */
+export function address(path) {
+  return new URL(`../${path}`, import.meta.url);
+}
+
+/**
  * Never throws: a lost connection is a problem like any other.
  * @template T
- * @param {Call} call
+ * @param {Call | {path: string, body: Blob}} call
  * @param {AbortSignal} [signal]
  * @returns {Promise<Answer<T>>}
  */
@@ -20,7 +28,8 @@ export async function send(call, signal) {
   try {
     const headers = new Headers(key ? { authorization: `Bearer ${key}` } : {});
     if (call.body) headers.set("content-type", "application/json");
-    const response = await fetch(call.path, { method: call.body ? "POST" : "GET", body: call.body, headers, signal });
+    const method = call.body ? "POST" : "GET";
+    const response = await fetch(address(call.path), { method, body: call.body, headers, signal });
     const text = await response.text();
     const body = parse(text);
     if (response.ok && isObject(body)) return { ok: true, body: /** @type {T} */ (body), text };

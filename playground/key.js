@@ -1,10 +1,34 @@
 // Asks for an API key, and keeps it for the life of the tab.
 
-import { byId } from "./dom.js";
+import { button, byId, h } from "./dom.js";
 
 const ITEM = "umpire-api-key";
-const dialog = byId("key-dialog", HTMLDialogElement);
-const input = byId("key", HTMLInputElement);
+const input = h("input", {
+  id: "key",
+  type: "password",
+  autocomplete: "off",
+  required: true,
+  pattern: "\\s*[!-~]+\\s*",
+  "aria-describedby": "key-fault",
+});
+const fault = h("p", { id: "key-fault", class: "fault", role: "alert" });
+const form = h(
+  "form",
+  { id: "key-form" },
+  h("h2", { id: "key-title" }, "This service needs a key"),
+  h("p", {}, "Its operator gives them out. The key stays in this tab, and is never put in a link or a curl command."),
+  h("label", { for: "key" }, "API key"),
+  input,
+  fault,
+  h(
+    "div",
+    { class: "buttons" },
+    h("button", { type: "submit", class: "primary" }, "Use key"),
+    button("Cancel", () => dialog.close()),
+  ),
+);
+/** @type {HTMLDialogElement} */
+const dialog = h("dialog", { id: "key-dialog", "aria-labelledby": "key-title" }, form);
 const forget = byId("forget-key", HTMLButtonElement);
 
 let key = "";
@@ -40,7 +64,7 @@ export async function askForKey(refused) {
   if (key && key !== refused) return true;
   asking ??= new Promise((resolve) => {
     keep("");
-    byId("key-fault", HTMLElement).textContent = refused ? "The service did not accept that key." : "";
+    fault.textContent = refused ? "The service did not accept that key." : "";
     const closed = () => {
       asking = undefined;
       input.value = "";
@@ -53,12 +77,12 @@ export async function askForKey(refused) {
 }
 
 ifStorageIsAllowed(() => keep(sessionStorage.getItem(ITEM) ?? ""));
-byId("key-form", HTMLFormElement).addEventListener("submit", (event) => {
+document.body.append(dialog);
+form.addEventListener("submit", (event) => {
   event.preventDefault();
   keep(input.value.trim());
   dialog.close();
 });
-byId("key-cancel", HTMLElement).addEventListener("click", () => dialog.close());
 forget.addEventListener("click", () => {
   keep("");
   location.reload();
