@@ -1,128 +1,79 @@
-// Sends pasted evidence to /v1/verify, and says what it does and does not prove.
+// The Verify view: takes pasted text, a match's id or address, or a file, and shows its verdict.
 
-/** @import { LogVerdict, Verdict, Verdicts } from "./types.js" */
-/** @import { Answer } from "./api.js" */
-import { Latest } from "./api.js";
+/** @import { Child } from "./dom.js" */
+/** @import { Examined } from "./evidence.js" */
+import { address } from "./api.js";
 import { byId, fill, h } from "./dom.js";
-import { isObject, parse } from "./json.js";
-import { faultList, problemBox } from "./messages.js";
-import { count, words } from "./words.js";
+import { examine, examineMatch, TOO_LONG } from "./evidence.js";
+import { MOST_BYTES, takeFiles, textOf } from "./files.js";
+import { problemBox } from "./messages.js";
+import { named, show } from "./names.js";
+import { verdictView } from "./verdict.js";
 
-const LEVELS = [
-  {
-    level: "replay",
-    shows: "The outcome follows from the input, the house rules and the dice.",
-    limit: "It does not show who chose the dice or who made the record, nor that its label and wording are unchanged.",
-    lacking: "The outcome was not shown to follow from the dice.",
-  },
-  {
-    level: "receipt",
-    shows: "This service made this record, and nothing in it has been changed.",
-    limit: "It does not show that the caller did not roll ten times and keep the best, or choose the seed or the dice.",
-    lacking: "No good receipt shows that this service made the record.",
-  },
-  {
-    level: "match",
-    shows:
-      "It is one turn of a match that logs every roll. No player chose or foresaw its dice, unless they were typed in.",
-    limit: "It does not show that the input was true to the table, or that the players opened no other match.",
-    lacking: "No match shows that the dice were rolled once and not chosen.",
-  },
-];
-const RECEIPT = /^[\w-]+\.[\w-]+\.[\w-]+$/;
-const FAILURES_SHOWN = 20;
+/** An id alone, or in any of its match's addresses, with the quotes or the full stop that a chat leaves on it. */
+const MATCH = /^["'<]?(?:(\S*\/)matches\/)?([0-9a-f]{32})(?:[/?#]\S*)?["'>.]?$/i;
 
 const pasted = byId("pasted", HTMLTextAreaElement);
 const output = byId("verdict", HTMLElement);
-const requests = new Latest();
+let checking = new AbortController();
+
+function cancel() {
+  checking.abort();
+  checking = new AbortController();
+  fill(output);
+}
 
 /**
- * The text is wrapped and never rewritten, as parsing would hide a repeated key and round a long number.
- * @param {string} text
+ * @param {(signal: AbortSignal) => Promise<Examined>} examination
+ * @param {(examined: Examined) => Child} [caption] Says what was examined, where that is not the text in the box.
  */
-function bodyOf(text) {
-  const whole = parse(text);
-  if (Array.isArray(whole)) return `{"records":${text}}`;
-  if (isObject(whole) && ("records" in whole || "rolls" in whole)) return text;
-  const parts = whole === undefined ? text.split(/\s*\n\s*/) : [text];
-  const records = parts.map((part) => (RECEIPT.test(part) ? `"${part}"` : part));
-  return records.every((record) => parse(record) !== undefined) ? `{"records":[${records.join(",")}]}` : undefined;
-}
-
-/** @param {Verdict[]} results */
-function levelsView(results) {
-  const items = LEVELS.map(({ level, shows, limit, lacking }) => {
-    const holding = results.filter(({ proves }) => proves.includes(level)).length;
-    const share = results.length > 1 ? ` for ${holding} of ${results.length}` : "";
-    return h(
-      "li",
-      { class: holding > 0 ? "holds" : "lacks", "data-level": level },
-      h("h4", {}, holding > 0 ? `${words(level)} holds${share}` : `${words(level)} is not shown`),
-      holding > 0 && h("p", {}, shows),
-      h("p", { class: "note" }, holding > 0 ? limit : lacking),
-    );
-  });
-  return h("ul", { class: "levels" }, ...items);
-}
-
-/** @param {LogVerdict} log */
-function logView({ valid, head, problems, review }) {
-  const end = head?.closed ? "The match is closed." : "The match was still open, so later rolls may exist.";
-  return h(
-    "div",
-    { class: valid ? "log" : "log problem" },
-    h("strong", {}, valid ? "The log is whole." : "The log is not whole."),
-    head && h("p", {}, `Its head counts ${count(head.rolls, "roll")} by ${head.match.players.join(", ")}. ${end}`),
-    ...review.rules_changed.map((turn) => h("p", {}, `The rules changed from turn ${turn}.`)),
-    problems.length > 0 && faultList(problems),
-  );
-}
-
-/** @param {Verdicts} verdicts */
-function verdictView({ valid, results, log }) {
-  const failures = [...results.entries()].filter(([, result]) => !result.valid);
-  const failure = (/** @type {[number, Verdict]} */ [index, { problems }]) =>
-    h("div", { class: "problem" }, h("strong", {}, `Record ${index + 1} is not valid`), faultList(problems));
-  const older = results.filter((result) => result.rules_changed).length;
-  const unlisted = failures.length - FAILURES_SHOWN;
-  return h(
-    "div",
-    { class: "card stack" },
-    h("h3", { class: valid ? "valid" : "invalid" }, valid ? "Valid" : "Not valid"),
-    log && logView(log),
-    ...failures.slice(0, FAILURES_SHOWN).map(failure),
-    unlisted > 0 && h("p", {}, `And ${count(unlisted, "more record")}.`),
-    older > 0 && h("p", {}, `The rules have changed since ${count(older, "record")} here.`),
-    results.length > 0 && levelsView(results),
-    h("p", { class: "note" }, "A receipt and a match both trust whoever runs this service."),
-  );
-}
-
-async function check() {
-  requests.cancel();
-  const body = bodyOf(pasted.value.trim());
-  if (!body) {
-    fill(output, h("p", { class: "problem" }, "This is neither JSON nor a receipt. Check that all of it was copied."));
-    return;
-  }
+async function check(examination, caption) {
+  cancel();
+  const { signal } = checking;
   fill(output, h("p", { class: "note" }, "Checking…"));
-  /** @type {Answer<Verdicts> | undefined} */
-  const answer = await requests.send({ path: "v1/verify", body });
-  if (answer) fill(output, answer.ok ? verdictView(answer.body) : problemBox(answer.problem, check));
+  const examined = await examination(signal);
+  const view =
+    "problem" in examined
+      ? problemBox(examined.problem, () => check(examination, caption))
+      : await verdictView(examined.findings, { beside: false });
+  if (!signal.aborted) show(output, caption?.(examined), view);
+}
+
+function checkPasted() {
+  const text = pasted.value.trim();
+  const [, site, written] = MATCH.exec(text) ?? [];
+  if (!written) return check((signal) => examine(text, signal));
+  const id = written.toLowerCase();
+  const caption = (/** @type {Examined} */ examined) => {
+    if ("findings" in examined || examined === TOO_LONG) {
+      return h("p", {}, h("a", { href: address(`matches/${id}`).href }, "Open this match's page"));
+    }
+    const elsewhere = site?.includes("//") && !site.startsWith(address("").href);
+    return (
+      elsewhere && h("p", {}, "That address may be another service's. Only this one's matches are looked up here.")
+    );
+  };
+  return check((signal) => examineMatch(id, signal), caption);
+}
+
+/** @param {File[]} files */
+function checkFile([file, ...others]) {
+  const examination = async (/** @type {AbortSignal} */ signal) =>
+    file.size > MOST_BYTES ? TOO_LONG : examine((await textOf(file)) ?? "", signal);
+  const rest = others.length > 0 && ". Files are checked one at a time, so the others were not.";
+  check(examination, () => h("p", {}, "The file ", h("strong", {}, named(file.name)), rest));
 }
 
 /** @param {string} text */
 export function verifyText(text) {
   pasted.value = text;
-  check();
+  checkPasted();
 }
 
 byId("verify-form", HTMLFormElement).addEventListener("submit", (event) => {
   event.preventDefault();
-  check();
+  checkPasted();
 });
+takeFiles(byId("verify", HTMLElement), byId("verify-file", HTMLInputElement), checkFile);
 // A verdict must not stand beside text that it is not about.
-pasted.addEventListener("input", () => {
-  requests.cancel();
-  fill(output);
-});
+pasted.addEventListener("input", cancel);
