@@ -4,7 +4,7 @@
 /** @import { Cell, Table } from "./armies-types.js" */
 import { h } from "./dom.js";
 import { named, unmarked } from "./names.js";
-import { percent, prose } from "./words.js";
+import { count, percent, prose } from "./words.js";
 
 /** @typedef {{title: string, omitted: number}} Heading `omitted` counts the unit's rules that were not applied. */
 /** @typedef {{name: string, units: Heading[]}} Axis */
@@ -42,7 +42,7 @@ function remarksOn({ error, forbidden, notices = [] }, value) {
  * @param {string} scope
  */
 function headingView({ title, omitted }, scope) {
-  const mark = omitted > 0 && h("small", { class: "omits" }, `${omitted} not applied`);
+  const mark = omitted > 0 && h("small", { class: "omits" }, `${count(omitted, "rule")} not applied`);
   return h("th", { scope }, h("div", {}, named(title), " ", mark));
 }
 
@@ -148,7 +148,7 @@ export function mapView({ cells }, measure, [rows, columns], aim) {
         body,
       ),
     ),
-    h("p", { class: "note" }, `A longer bar is a higher figure.${losses} Choose a cell to open that fight in Play.`),
+    h("p", { class: "note" }, `A longer bar is a larger figure.${losses} Choose a cell to open that fight in Play.`),
     margin > 0 &&
       h("p", { class: "note" }, `≈ marks an estimate from sample rolls, where exact odds were too much work.${bound}`),
     footnotes.size > 0 &&

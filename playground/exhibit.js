@@ -46,7 +46,7 @@ function differencesView({ differences, vouched, verdict }) {
     ? "The service worded this otherwise when it made the record."
     : verdict.rules_changed
       ? "The record's words are not the replay's. They were changed, or the rules were worded otherwise then."
-      : "The record's words are not the replay's. Trust the replay.";
+      : "The record's words are not those that its dice give.";
   const more = differences.length - DIFFERENCES_SHOWN;
   return h(
     "div",

@@ -43,7 +43,7 @@ function deed(note) {
 
 /** @param {Note} note */
 export function noteView(note) {
-  const speaker = h("strong", {}, named(note.player));
+  const speaker = h("strong", {}, note.player === "referee" ? "The referee" : named(note.player));
   return h(
     "p",
     { class: "said" },

@@ -116,7 +116,7 @@ function reviewView({ review }, notes) {
   return h(
     "div",
     { class: "caution" },
-    h("strong", {}, "No fault in the log, but worth a look"),
+    h("strong", {}, "Worth a look, though none of it breaks a log"),
     h("ul", { class: "review" }, ...items),
   );
 }

@@ -63,7 +63,7 @@ function levelsView({ exhibits, log }) {
     if (log && level === "receipt" && holding === 0) return false;
     return h(
       "li",
-      { class: holding > 0 ? "holds" : "lacks", "data-level": level },
+      { class: holding === exhibits.length ? "holds" : holding > 0 ? "holds partly" : "lacks", "data-level": level },
       h("h4", {}, holding > 0 ? `${words(level)} holds${share}` : `${words(level)} is not shown`),
       holding > 0 && h("p", {}, shows),
       h("p", { class: "note" }, holding > 0 ? limit : lacking),

@@ -43,7 +43,7 @@ test("the samples give a full table that fits a phone, with what was not applied
   assert.equal(shown.filter((text) => /^≈?−?\d/.test(text)).length, 36);
   assert.ok(new Set(shown).size > 20);
   assert.match(await page.locator("#omitted").textContent(), /Road MarshalToll Keeper.*SootlingsRekindle/);
-  assert.equal(await page.getByRole("rowheader").first().textContent(), "Road Marshal 1 not applied");
+  assert.equal(await page.getByRole("rowheader").first().textContent(), "Road Marshal 1 rule not applied");
   const overflow = (element) => element.scrollWidth - element.clientWidth;
   assert.deepEqual(
     [await page.locator("html").evaluate(overflow), await page.locator(".heat-frame").evaluate(overflow)],

@@ -33,7 +33,10 @@ test("a match is followed from its first roll to its result", async (t) => {
   await match.post("units", "South", { units: { Spears: "7 stands C2 A4 W4 R2 D2" } });
   await match.post("rounds", "North");
   await sees(page, "#terms", "Round 2 · 1 roll");
-  assert.match(await page.locator("#disputes").textContent(), /5 Attacksreferee ruled on turn 1: So they do.*void\.$/);
+  assert.match(
+    await page.locator("#disputes").textContent(),
+    /5 AttacksThe referee ruled on turn 1: So they do.*void\.$/,
+  );
   assert.match(await page.locator("#units").textContent(), /Raiders3 stands.*Spears7 stands/);
   assert.match(await page.locator("#feed").textContent(), /North began round 2.*South edited Spears/);
   const { luck } = await service.call(`v1/matches/${match.id}`);
