@@ -68,7 +68,7 @@ async function load(side, name, source, changed) {
     box.prepend(h("p", {}, named(name), " was not read."));
     return describe(side, box);
   }
-  session.armies[side] = answer.body;
+  session.armies[side] = { ...answer.body, name: answer.body.name.trim() || name };
   describe(side);
   changed();
 }

@@ -4,11 +4,13 @@
 /** @import { Cell, Table } from "./armies-types.js" */
 import { h } from "./dom.js";
 import { named, unmarked } from "./names.js";
-import { count, percent, prose } from "./words.js";
+import { placeWords, plain } from "./plain.js";
+import { count, percent } from "./words.js";
 
 /** @typedef {{title: string, omitted: number}} Heading `omitted` counts the unit's rules that were not applied. */
 /** @typedef {{name: string, units: Heading[]}} Axis */
 
+const COLUMNS_ON_A_PHONE = 6;
 /** @type {Record<string, number[]>} */
 const ARROWS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
 
@@ -25,13 +27,19 @@ function figure(value, { chance }, estimated) {
   return `${Math.round(value * 100)}%`;
 }
 
+/** @param {import("./types.js").Fault} fault */
+function faultWords({ pointer, detail }) {
+  const place = placeWords(pointer.replace(/^\/(attackers|defenders)\/\d+/, "/input"));
+  return place ? `${place}: ${detail}` : detail;
+}
+
 /**
  * Why a cell has no figure, and what holds for it alone.
  * @param {Cell} cell
  * @param {number | undefined} value
  */
 function remarksOn({ error, forbidden, notices = [] }, value) {
-  if (error) return [`Failed: ${error.errors?.map(({ detail }) => detail).join(" ") || error.detail}`];
+  if (error) return [`Failed: ${error.errors?.map(faultWords).join(" ") || error.detail}`];
   if (forbidden) return [forbidden.text];
   const lacking = value === undefined ? ["This fight has no such result, in these circumstances."] : [];
   return [...lacking, ...notices.map(({ detail }) => detail)];
@@ -94,7 +102,7 @@ export function mapView({ cells }, measure, [rows, columns], aim) {
   const links = cells.map((line, row) =>
     line.map((cell, column) => {
       const value = values[row][column];
-      const remarks = remarksOn(cell, value);
+      const remarks = remarksOn(cell, value).map(plain);
       const blank = cell.error ? "Failed" : "–";
       const text = value === undefined ? blank : (cell.estimate ? "≈" : "") + figure(value, measure, !!cell.estimate);
       const pair = `${rows.units[row].title} against ${columns.units[column].title}`;
@@ -135,9 +143,11 @@ export function mapView({ cells }, measure, [rows, columns], aim) {
       "div",
       { id: "map-caption" },
       h("h3", {}, measure.title),
-      h("p", { class: "note" }, ...prose(measure.description ?? "")),
+      h("p", { class: "note" }, plain(measure.description ?? "")),
       h("p", { class: "note" }, named(rows.name), " in the rows attacks ", named(columns.name), " in the columns."),
     ),
+    columns.units.length > COLUMNS_ON_A_PHONE &&
+      h("p", { class: "note sideways" }, `Scroll sideways for all ${columns.units.length} columns.`),
     h(
       "div",
       { class: "heat-frame" },
@@ -151,7 +161,6 @@ export function mapView({ cells }, measure, [rows, columns], aim) {
     h("p", { class: "note" }, `A longer bar is a larger figure.${losses} Choose a cell to open that fight in Play.`),
     margin > 0 &&
       h("p", { class: "note" }, `≈ marks an estimate from sample rolls, where exact odds were too much work.${bound}`),
-    footnotes.size > 0 &&
-      h("ol", { class: "footnotes" }, ...[...footnotes.keys()].map((text) => h("li", {}, ...prose(text)))),
+    footnotes.size > 0 && h("ol", { class: "footnotes" }, ...[...footnotes.keys()].map((text) => h("li", {}, text))),
   ];
 }

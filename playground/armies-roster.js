@@ -5,7 +5,8 @@ import { option, picker } from "./armies-question.js";
 import { MOST_UNITS, titleOf } from "./armies-units.js";
 import { h, newId } from "./dom.js";
 import { named } from "./names.js";
-import { count, prose } from "./words.js";
+import { plain } from "./plain.js";
+import { count } from "./words.js";
 
 /** @param {Notice} notice */
 const isOmission = ({ code }) => code === "not_applied" || code === "unknown_rule";
@@ -16,7 +17,10 @@ const isOmission = ({ code }) => code === "not_applied" || code === "unknown_rul
  */
 export function omissions(notices) {
   const names = (/** @type {Notice} */ { rules, written, detail }) => (rules?.length ? rules : [written ?? detail]);
-  return [...new Set(notices.filter(isOmission).flatMap(names))];
+  const all = notices.filter(isOmission).flatMap(names);
+  // A list's notice and the table's name one rule, but the second has lost its commas.
+  const letters = all.map((name) => name.replace(/[\p{P}\s]/gu, ""));
+  return all.filter((_, index) => letters.indexOf(letters[index]) === index);
 }
 
 /**
@@ -26,7 +30,7 @@ export function omissions(notices) {
 export function omittedView(army, noticesOf) {
   const line = (/** @type {string} */ title, /** @type {string[]} */ texts) =>
     texts.length > 0 &&
-    h("div", {}, h("dt", {}, named(title)), ...texts.map((text) => h("dd", {}, h("bdi", {}, ...prose(text)))));
+    h("div", {}, h("dt", {}, named(title)), ...texts.map((text) => h("dd", {}, h("bdi", {}, plain(text)))));
   // An unread unit has a notice too, which would say the same again.
   const general = army.notices.filter(({ detail }) => !army.unread.some((unit) => detail.includes(unit.detail)));
   const over = army.units.filter(({ benched }) => !benched).slice(MOST_UNITS);
@@ -91,7 +95,7 @@ function unitView(army, unit, changed) {
         "details",
         {},
         h("summary", {}, `${count(remarks.length, "note")} on how it was read`),
-        ...remarks.map(({ detail }) => h("p", { class: "note" }, ...prose(detail))),
+        ...remarks.map(({ detail }) => h("p", { class: "note" }, plain(detail))),
       ),
   );
 }

@@ -27,7 +27,7 @@ const SOURCES = {
 export function withTrail(fold, record) {
   const draw = () => {
     const { trail, notices } = record();
-    fold.append(show(h("div", { class: "tray stack" }), trailView(trail, []), noticeList(notices)));
+    fold.append(show(h("div", { class: "tray stack" }), trailView(trail), noticeList(notices)));
   };
   fold.addEventListener("toggle", draw, { once: true });
   return fold;

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
+import { assertInert, dropTooLarge, HOSTILE } from "./fixtures.js";
 import { button, PHONE, setUp } from "./harness.js";
-import { assertInert, HOSTILE } from "./matches.js";
 
 const { service, open } = await setUp();
 const source = (path) => readFileSync(new URL(`../../${path}`, import.meta.url), "utf8");
@@ -130,7 +130,7 @@ test("cells that fail, are forbidden or are estimated say so", async (t) => {
   assert.match(await cell(page, 0, 0).getAttribute("aria-label"), /Lampwright against Bog Matron: –\. Not allowed/);
   assert.match(await cell(page, 1, 0).textContent(), /^≈\d/);
   assert.match(await cell(page, 3, 0).textContent(), /^Failed\d/);
-  assert.match(await page.locator("#map").textContent(), /≈ marks an estimate.*Not allowed.*Failed: \w/);
+  assert.match(await page.locator("#map").textContent(), /≈ marks an estimate.*Not allowed.*Failed: Toughness: /);
 
   await page.getByText("Circumstances").click();
   await page.getByLabel("Distance").fill("far");
@@ -145,7 +145,7 @@ test("a bad file, or a list of another game, says so and loses nothing", async (
   const before = await figures(page);
   await give(page, 1, "Mire Brood (370 points)\n\nBog Matron (170 points)");
   await page.locator("#about-1 .problem", { hasText: /list was not read.*export/is }).waitFor();
-  await give(page, 1, " ".repeat(4 * 1024 * 1024 + 1));
+  await dropTooLarge(page, "#list-1");
   await page.locator("#about-1 .problem", { hasText: "up to 4 MiB" }).waitFor();
   assert.deepEqual(await figures(page), before);
 
@@ -184,11 +184,13 @@ test("a list of more than 64 units has its first 64 in the table, and names the 
   const page = await openArmies(t);
   const withUnits = (count) => {
     const list = JSON.parse(GUARD);
+    list.roster.name = "";
     const [force] = list.roster.forces;
     force.selections = Array(count).fill(force.selections[2]);
     return JSON.stringify(list);
   };
   await asking(page, () => give(page, 0, withUnits(65), withUnits(1)));
   assert.equal(await page.getByRole("rowheader").count(), 64);
+  assert.equal(await page.locator("#about-0 h3").textContent(), "list", "a list with no name has its file's");
   assert.match(await page.locator("#omitted").textContent(), /Past the 64 units.*Breakwaters 65/);
 });

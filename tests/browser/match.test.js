@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { readFile } from "node:fs/promises";
 import { test } from "node:test";
+import { assertInert, HOSTILE, playMatch } from "./fixtures.js";
 import { button, PHONE, setUp } from "./harness.js";
-import { assertInert, HOSTILE, playMatch } from "./matches.js";
 
 const KEY = "a-key-for-the-browser-tests";
 const [{ service, open }, locked] = await Promise.all([setUp(), setUp({ UMPIRE_API_KEYS: KEY })]);

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { assertInert, dropTooLarge, HOSTILE, playMatch } from "./fixtures.js";
 import { button, copied, roll, setUp, startService } from "./harness.js";
-import { assertInert, HOSTILE, playMatch } from "./matches.js";
 
 const { service, open } = await setUp();
 const MORALE = "v1/rulesets/clash-of-armor/morale-check";
@@ -159,9 +159,9 @@ test("a file is verified, also as PowerShell saves it", async () => {
 });
 
 test("what is past the limits points to the command", async () => {
-  for (const text of [" ".repeat(4 * 1024 * 1024 + 1), JSON.stringify(Array(1001).fill({}))]) {
-    assert.match((await verifyFile(Buffer.from(text))).text, /too long to check here.*umpire verify/);
-  }
+  assert.match((await verify(Array(1001).fill({}))).text, /too long to check here.*umpire verify/);
+  await dropTooLarge(page, "#verify");
+  await page.locator("#verdict", { hasText: /large.json.*too long to check here/ }).waitFor();
 });
 
 test("an edited turn is the only one listed, and those before it take one line", async () => {

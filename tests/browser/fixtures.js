@@ -1,4 +1,4 @@
-// Plays matches for the tests, and checks that hostile text did nothing.
+// What the tests of Armies, the match page and Verify share: matches, hostile text and files.
 
 import assert from "node:assert/strict";
 
@@ -10,6 +10,16 @@ export async function assertInert(scope) {
   const markup = await scope.innerHTML();
   assert.match(markup, /&lt;img src=x/);
   assert.doesNotMatch(markup, /\p{Bidi_Control}/u);
+}
+
+/** The file is made in the page, as sending it there is slow. */
+export async function dropTooLarge(page, zone) {
+  const dataTransfer = await page.evaluateHandle(() => {
+    const transfer = new DataTransfer();
+    transfer.items.add(new File([new Uint8Array(4 * 1024 * 1024 + 1)], "large.json"));
+    return transfer;
+  });
+  await page.locator(zone).dispatchEvent("drop", { dataTransfer });
 }
 
 /** Opens a refereed match, in which the first player rolls. */
