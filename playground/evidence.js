@@ -13,6 +13,7 @@ import { exhibit, replay } from "./replay.js";
 /** @typedef {{findings: Findings} | {problem: Problem}} Examined */
 
 const RECEIPT = /^[\w-]+\.[\w-]+\.[\w-]+$/;
+const CHAT_FENCE = /^```(?:json)?(.*)```$/s;
 const MOST_RECORDS = 1000;
 
 /** @type {{problem: Problem}} */
@@ -51,7 +52,7 @@ function bodyOf(text) {
  * @returns {Promise<Examined>}
  */
 export async function examine(text, signal) {
-  const body = bodyOf(text.trim());
+  const body = bodyOf(text.trim().replace(CHAT_FENCE, "$1"));
   if (!body) return { problem: UNREADABLE };
   const { records, rolls, notes } = JSON.parse(body);
   const items = rolls ?? records;

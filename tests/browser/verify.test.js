@@ -47,6 +47,7 @@ for (const [what, text, holds] of [
   ["a signed record", JSON.stringify(signed), ["replay", "receipt"]],
   ["a bare receipt", ` ${signed.receipt}\n`, ["replay", "receipt"]],
   ["a quoted receipt", `"${signed.receipt}"`, ["replay", "receipt"]],
+  ["a record from a chat", ["```json", JSON.stringify(plain), "```"].join("\n"), ["replay"]],
   ["a list", JSON.stringify([plain, plain]), ["replay"]],
   ["a verify request", JSON.stringify({ records: [plain] }), ["replay"]],
   ["a record on each line", `${JSON.stringify(plain)}\r\n${signed.receipt}\n`, ["replay", "receipt"]],
