@@ -74,11 +74,6 @@
  * }} Problem `wait` is the answer's Retry-After.
  */
 
-/** @typedef {{valid: boolean, proves: string[], problems: Fault[], rules_changed?: boolean}} Verdict */
-/** @typedef {{match: {players: string[]}, rolls: number, closed: boolean}} Head */
-/** @typedef {{valid: boolean, head?: Head, problems: Fault[], review: {rules_changed: number[]}}} LogVerdict */
-/** @typedef {{valid: boolean, results: Verdict[], log?: LogVerdict}} Verdicts */
-
 /** @typedef {{seed: string} | {dice: number[]}} Thrown What makes a roll come out the same again. */
 /** @typedef {{ruleset: string, resolution: string, request: JsonObject, thrown?: Thrown}} State */
 
