@@ -27,6 +27,35 @@ fn the_example_works_and_replays_from_its_seed_and_from_its_dice() {
 }
 
 #[test]
+fn the_examples_units_are_whole_enough_for_what_follows() {
+    let (umpire, mut followed) = (Umpire::new(), 0);
+    for offer in umpire.catalogue() {
+        for seed in ["a", "b", "c"] {
+            let body = with(offer.described["example"].clone(), json!({"seed": seed, "include": ["next"]}));
+            for next in umpire.ask(&offer.route(), body).ok()["next"].as_array().into_iter().flatten() {
+                let route = format!("{}/{}", offer.ruleset, next["resolution"].as_str().unwrap());
+                umpire.ask(&route, json!({"input": next["input"], "seed": seed})).ok();
+                followed += 1;
+            }
+        }
+    }
+    assert!(followed > 50, "{followed}");
+}
+
+#[test]
+fn a_rules_example_is_written_as_its_book_prints_it() {
+    let umpire = Umpire::new();
+    for (ruleset, example) in [
+        ("40k-11", "Anti-Vehicle 4+"),
+        ("age-of-sigmar-4", "Anti-Infantry (+1 Rend)"),
+        ("warhammer-8", "Ward Save (5+)"),
+    ] {
+        let described = umpire.describe(ruleset);
+        assert!(items(&described["special_rules"]).iter().any(|rule| rule["example"] == example), "{example}");
+    }
+}
+
+#[test]
 fn odds_cover_each_scalar_field_and_are_the_same_bytes_each_time() {
     let (umpire, other) = (Umpire::new(), Umpire::new());
     for offer in umpire.catalogue() {

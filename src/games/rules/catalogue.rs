@@ -17,6 +17,12 @@ fn usual(takes: Takes) -> &'static str {
     }
 }
 
+/// The help of a rule that books do not print as `Name (X)` opens by showing how they do.
+fn example(row: &Row) -> String {
+    let shown = row.help.strip_prefix("Written `").and_then(|rest| rest.split('`').next());
+    shown.map_or_else(|| format!("{} ({})", row.name, usual(row.takes)), str::to_owned)
+}
+
 impl Rulebook {
     /// A line for each row. Its `status` is that of this edition.
     pub fn catalogue(&self) -> Vec<Value> {
@@ -30,8 +36,8 @@ impl Rulebook {
         let mut line = json!({"name": row.name, "status": row.status()});
         if row.is_applied() {
             line["takes_number"] = row.takes.has_x().into();
-            if let Some(x) = row.takes.has_x().then(|| usual(row.takes)) {
-                line["example"] = format!("{} ({x})", row.name).into();
+            if row.takes.has_x() {
+                line["example"] = example(row).into();
             }
         }
         if row.kind != RowKind::Rule {

@@ -26,8 +26,11 @@ impl Definition for Clash {
 
     fn example() -> Value {
         json!({
-            "attacker": {"stands": 6, "engaged_stands": 3, "clash": 2, "attacks": 4, "inspired": true, "special_rules": ["Leader", "Cleave 1"]},
-            "defender": {"stands": 5, "wounds": 4, "resolve": 2, "defence": 2, "special_rules": ["Shield"]},
+            "attacker": {
+                "stands": 6, "engaged_stands": 3, "clash": 2, "attacks": 4, "wounds": 4, "resolve": 3, "defence": 2,
+                "inspired": true, "special_rules": ["Leader", "Cleave 1"],
+            },
+            "defender": {"stands": 5, "clash": 2, "attacks": 4, "wounds": 4, "resolve": 2, "defence": 2, "special_rules": ["Shield"]},
         })
     }
 

@@ -26,8 +26,11 @@ impl Definition for Impact {
 
     fn example() -> Value {
         json!({
-            "attacker": {"stands": 3, "type": "cavalry", "clash": 3, "special_rules": ["Impact (4)", "Brutal Impact (2)"]},
-            "defender": {"stands": 3, "wounds": 4, "resolve": 2, "defence": 2, "special_rules": ["Shield"]},
+            "attacker": {
+                "stands": 3, "type": "cavalry", "clash": 3, "attacks": 4, "wounds": 4, "resolve": 3, "defence": 3,
+                "special_rules": ["Impact (4)", "Brutal Impact (2)"],
+            },
+            "defender": {"stands": 3, "clash": 2, "attacks": 4, "wounds": 4, "resolve": 2, "defence": 2, "special_rules": ["Shield"]},
         })
     }
 

@@ -27,8 +27,11 @@ impl Definition for Overrun {
 
     fn example() -> Value {
         json!({
-            "attacker": {"stands": 3, "type": "cavalry", "clash": 3, "special_rules": ["Impact (3)", "Overrun"]},
-            "defender": {"stands": 3, "wounds": 4, "resolve": 2, "defence": 2, "broken": true},
+            "attacker": {
+                "stands": 3, "type": "cavalry", "clash": 3, "attacks": 4, "wounds": 4, "resolve": 3, "defence": 3,
+                "special_rules": ["Impact (3)", "Overrun"],
+            },
+            "defender": {"stands": 3, "clash": 2, "attacks": 4, "wounds": 4, "resolve": 2, "defence": 2, "broken": true},
         })
     }
 

@@ -26,8 +26,11 @@ impl Definition for Trample {
 
     fn example() -> Value {
         json!({
-            "attacker": {"stands": 1, "type": "monster", "special_rules": ["Trample (8)"]},
-            "defender": {"stands": 3, "wounds": 4, "resolve": 2, "defence": 2, "special_rules": ["Shield"]},
+            "attacker": {
+                "stands": 1, "type": "monster", "clash": 2, "attacks": 8, "wounds": 14, "resolve": 4, "defence": 3,
+                "special_rules": ["Trample (8)"],
+            },
+            "defender": {"stands": 3, "clash": 2, "attacks": 4, "wounds": 4, "resolve": 2, "defence": 2, "special_rules": ["Shield"]},
         })
     }
 

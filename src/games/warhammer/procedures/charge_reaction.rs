@@ -100,8 +100,14 @@ impl Definition for ChargeReaction {
         json!({
             "reaction": "stand_and_shoot",
             "distance": 10,
-            "charger": {"models": 8, "movement": 7, "toughness": 3, "wounds": 1, "leadership": 7, "armour": "light"},
-            "defender": {"models": 10, "width": 10, "ballistic_skill": 4, "missile_weapon": {"range": 24, "strength": 3}},
+            "charger": {
+                "models": 8, "width": 4, "movement": 7, "weapon_skill": 4, "strength": 3, "toughness": 3, "wounds": 1,
+                "initiative": 3, "attacks": 1, "leadership": 7, "armour": "light",
+            },
+            "defender": {
+                "models": 10, "width": 10, "weapon_skill": 3, "ballistic_skill": 4, "strength": 3, "toughness": 3, "wounds": 1,
+                "initiative": 3, "attacks": 1, "leadership": 7, "missile_weapon": {"range": 24, "strength": 3},
+            },
         })
     }
 
