@@ -1,7 +1,5 @@
 //! What a test asks of a client and gets from it, whether or not there is a socket between them.
 
-use std::time::Duration;
-
 use serde_json::{Value, json};
 use ureq::http::HeaderMap;
 
@@ -13,8 +11,6 @@ pub struct Reply {
     pub bytes: Vec<u8>,
     pub text: String,
     pub json: Value,
-    /// From sending the request to the answer's last byte.
-    pub took: Duration,
     pub headers: HeaderMap,
 }
 
