@@ -49,7 +49,8 @@ fn odds_give_the_reasons_and_the_words_that_a_roll_gives() {
             assert_eq!((&one["forbidden"], one["odds"].as_object().unwrap().len()), (&why, 1), "{route}: {input}");
         }
     }
-    assert_eq!(games, offers.iter().map(|offer| offer.game()).collect());
+    // Plain dice have no rule that forbids a roll.
+    assert_eq!(games, offers.iter().map(|offer| offer.game()).filter(|&game| game != "any-dice").collect());
 }
 
 #[test]

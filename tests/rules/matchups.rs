@@ -144,7 +144,7 @@ fn a_units_notices_stand_once_with_that_unit_even_in_a_table_of_one_cell() {
         let answer = table(route, json!({"attackers": [unit], "defenders": [format!("{unit}, Juggling")]}));
         let places = [&answer, &answer["attackers"][0], &answer["defenders"][0]];
         assert_eq!(places.map(|place| notices(place, "unknown_rule").len()), [0, 0, 1], "{route}");
-        assert_eq!(answer.to_string().matches("Juggling").count(), 1, "{route}");
+        assert_eq!(answer.to_string().matches("unknown_rule").count(), 1, "{route}");
     }
 }
 

@@ -117,7 +117,7 @@ fn a_mistake_gets_a_private_reply_with_its_place_and_cure() {
         (json!({"defender": "4 stands W4 R2 D22"}), "**defender:** In this line's 'defence': Found \"22\""),
         (
             json!({"defender": null}),
-            "/roll ruleset:conquest-2025 resolution:clash attacker:6 stands 3 engaged C2 A4 now inspired, Leader",
+            "/roll ruleset:conquest-2025 resolution:clash attacker:6 stands 3 engaged C2 A4 W4 R3 D2 now inspired, Leader",
         ),
         (json!({"input": "facing flank, facing rear"}), "'facing' is given twice"),
         (json!({"input": "attacker stands 3"}), "'attacker' is given in 'input' too"),

@@ -126,7 +126,7 @@ fn faults_point_to_where_the_caller_wrote_them() {
     let faults = [
         (json!({"stats": {"R": 99}}), "/stats/R", "from 0 to 10"),
         (json!({"characteristics": {"Clash": 2}}), "/characteristics/Clash", "twice"),
-        (json!({"Engaged Stands": 2}), "/Engaged Stands", "1 stands"),
+        (json!({"Engaged Stands": 2}), "/Engaged Stands", "has 1 stand."),
         (json!({"specialRules": ["Fury, Shield", {"name": "Flury"}]}), "/specialRules/1", "`Flurry`"),
         (json!({"specialRules": [{"title": "Fury"}]}), "/specialRules/0", "text"),
         (json!({"specialRules": [{"name": "Cleave", "rating": 2}]}), "/specialRules/0", "text"),
