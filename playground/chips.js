@@ -152,12 +152,14 @@ export function chipsField(field, model) {
 
   const draw = () => fill(chips, ...values().map(chip));
   const options = (item.enum ?? []).map((choice) => h("option", { value: choice }, words(choice)));
-  const suggestions = rules.map((rule) => h("option", { value: offered(rule) }));
-  const datalist = suggestions.length > 0 ? h("datalist", { id: newId() }, ...suggestions) : undefined;
+  const datalist = rules.length > 0 ? h("datalist", { id: newId() }) : undefined;
   /** @type {HTMLElement & {value: string}} */
   const adder = item.enum
     ? h("select", {}, h("option", { value: "" }, "Add…"), ...options)
     : h("input", { placeholder: "Add…", list: datalist?.id, enterkeyhint: "done" });
+  // Hundreds of suggestions for each of a form's lists would take seconds to draw, so a list gets them when it is used.
+  const suggest = () => datalist?.append(...rules.map((rule) => h("option", { value: offered(rule) })));
+  adder.addEventListener("focus", suggest, { once: true });
 
   function add() {
     if (!adder.value.trim()) return;

@@ -122,6 +122,7 @@ test("mistakes are marked where they were made, in the form's words", async (t) 
 
   await go(page, "#old-world/clash");
   const rules = field(page, "/input/attacker/special_rules");
+  await rules.focus();
   const offered = await rules.evaluate((input) => [...input.list.options].map((option) => option.value));
   assert.deepEqual(
     offered.filter((name) => name.startsWith("Ward Save")),

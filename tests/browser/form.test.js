@@ -68,6 +68,7 @@ test("an error stands at its field, which is unfolded if need be", async (t) => 
 test("special rules are suggested, added, changed and removed, and an unknown one gets a notice", async (t) => {
   const page = await open(t, CLASH);
   const adder = field(page, "/input/attacker/special_rules");
+  await adder.focus();
   const suggestions = await adder.evaluate((input) => [...input.list.options].map((option) => option.value));
   assert.ok(suggestions.includes("Leader") && suggestions.includes("Cleave (1)"));
   await adder.fill("Moonwalk");
