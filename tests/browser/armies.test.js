@@ -19,9 +19,12 @@ const give = (page, side, ...texts) => page.locator(`#file-${side}`).setInputFil
 
 /** Does something that asks for a table, and gives what was sent and answered once the page shows it. */
 async function asking(page, action) {
-  const [response] = await Promise.all([page.waitForResponse(/\/matchups$/), action()]);
+  const isTable = (request) => request.url().endsWith("/matchups");
+  // An earlier step's request must end first, or it would be taken for this one's.
+  await page.locator('#map:not([aria-busy="true"])').waitFor({ state: "attached" });
+  const [request] = await Promise.all([page.waitForEvent("requestfinished", isTable), action()]);
   await drawn(page);
-  return { sent: response.request().postDataJSON(), table: await response.json() };
+  return { sent: request.postDataJSON(), table: await (await request.response()).json() };
 }
 
 async function openLists(t, options) {
