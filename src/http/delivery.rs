@@ -2,6 +2,7 @@
 
 use std::any::Any;
 use std::io;
+use std::rc::Rc;
 use std::time::{Duration, Instant};
 
 use actix_web::body::{BodySize, BodyStream, BoxBody, MessageBody, SizedStream};
@@ -33,29 +34,33 @@ pub async fn deliver(request: ServiceRequest, next: Next<BoxBody>) -> Result<Ser
     Ok(response.map_body(|_, body| {
         body.try_into_bytes().map_or_else(
             |stream| stream,
-            |bytes| BoxBody::new(SizedStream::new(length as u64, stream::iter(chunks(bytes, reserved, start)))),
+            |bytes| {
+                BoxBody::new(SizedStream::new(length as u64, stream::iter(chunks(bytes, Rc::new(reserved), start))))
+            },
         )
     }))
 }
 
-/// The same for an answer that is made part by part. A fault ends the connection, so a cut answer cannot pass for whole.
-pub fn paced(parts: impl Stream<Item = Answer<String>> + 'static, limits: web::Data<Limits>) -> impl MessageBody {
-    let mut start = Instant::now() + limits.client_timeout;
-    BodyStream::new(
-        parts
-            .map(move |part| {
-                let part = part.and_then(|part| Ok((limits.buffers.take(part.len())?, part)));
-                let (reserved, part) = part.map_err(|problem| io::Error::other(problem.detail))?;
-                let due = start;
-                start += Duration::from_secs_f64(part.len() as f64 / SLOWEST as f64);
-                io::Result::Ok(stream::iter(chunks(part.into(), reserved, due)))
-            })
-            .try_flatten(),
-    )
+/// The same for an answer that is made in parts of about one size. Room for a part is kept from the start, so that a
+/// busy service refuses the answer and does not cut it short. A fault ends the connection, so that a cut answer cannot
+/// pass for whole.
+pub fn paced(
+    first: String,
+    rest: impl Stream<Item = Answer<String>> + 'static,
+    limits: &Limits,
+) -> Answer<impl MessageBody + 'static> {
+    let (mut start, reserved) = (Instant::now() + limits.client_timeout, Rc::new(limits.buffers.take(first.len())?));
+    let parts = stream::iter([Ok(first)]).chain(rest).map(move |part| {
+        let part = part.map_err(|problem| io::Error::other(problem.detail))?;
+        let due = start;
+        start += Duration::from_secs_f64(part.len() as f64 / SLOWEST as f64);
+        io::Result::Ok(stream::iter(chunks(part.into(), Rc::clone(&reserved), due)))
+    });
+    Ok(BodyStream::new(parts.try_flatten()))
 }
 
 /// The first is due at `start`.
-fn chunks(bytes: web::Bytes, reserved: Reserved, start: Instant) -> impl Iterator<Item = io::Result<web::Bytes>> {
+fn chunks(bytes: web::Bytes, reserved: Rc<Reserved>, start: Instant) -> impl Iterator<Item = io::Result<web::Bytes>> {
     (0..bytes.len()).step_by(CHUNK).map(move |at| {
         let _held = &reserved;
         let is_late = Instant::now() > start + Duration::from_secs((at / SLOWEST) as u64);

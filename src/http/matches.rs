@@ -6,7 +6,6 @@ use actix_web::http::Method;
 use actix_web::http::header::{CacheControl, CacheDirective, ContentType};
 use actix_web::web::{Data, Path, Query, ServiceConfig};
 use actix_web::{HttpRequest, HttpResponse};
-use futures_util::{StreamExt, stream};
 
 use super::delivery::paced;
 use super::errors::{route, routes};
@@ -93,7 +92,7 @@ async fn export_match(
     let after = count("after", parameter(&request, "after").as_deref())?;
     Ok(match service.export(&id, after).await? {
         (whole, None) => json(whole),
-        (first, Some(rest)) => json(paced(stream::iter([Ok(first)]).chain(rest), limits)),
+        (first, Some(rest)) => json(paced(first, rest, &limits)?),
     })
 }
 

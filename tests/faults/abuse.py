@@ -106,7 +106,8 @@ def flood(port: int, requests: dict[str, Request], copies: int) -> Counter[str]:
     """Sends each request many times at once, and counts the answers. A 503 may close the connection on a body."""
 
     def send(name: str) -> str:
-        return f"{name} {expect(Client(port).send(*requests[name]), {0, 200, 422, 503})}"
+        path, body = requests[name]
+        return f"{name} {expect(Client(port).send(path, body), {0, 200, 422, 503} if body else {200, 503})}"
 
     with ThreadPoolExecutor(len(requests) * copies) as pool:
         return Counter(pool.map(send, list(requests) * copies))
