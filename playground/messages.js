@@ -8,7 +8,7 @@ import { count, prose, words } from "./words.js";
 const WORTH_RETRYING = ["unreachable", "unauthorized", "rate_limited", "unavailable", "internal", "wrong_turn"];
 
 /** @param {Fault[]} faults */
-export function faultList(faults) {
+function faultList(faults) {
   const item = (/** @type {Fault} */ { pointer, detail }) => {
     // A place in a request has a name on the form. One in a pasted file has only its pointer.
     const place = placeWords(pointer);
