@@ -37,7 +37,7 @@ pub const MOST_PLAYERS: u32 = 32;
 
 // Discord's types of command and of option.
 const SLASH_COMMAND: u8 = 1;
-const SUBCOMMAND: u8 = 1;
+pub const SUBCOMMAND: u8 = 1;
 const TEXT: u8 = 3;
 const INTEGER: u8 = 4;
 const FLAG: u8 = 5;

@@ -4,6 +4,7 @@ use ed25519_dalek::{Signature, VerifyingKey};
 use serde::Deserialize;
 use serde_json::Value;
 
+use super::commands::SUBCOMMAND;
 use crate::answer::{Answer, Code, Problem};
 use crate::input::{flag, fold};
 use crate::platform::caller::Caller;
@@ -21,8 +22,6 @@ const PING: u8 = 1;
 const COMMAND: u8 = 2;
 const COMPONENT: u8 = 3;
 const AUTOCOMPLETE: u8 = 4;
-/// The type of an option that is a subcommand.
-const SUBCOMMAND: u8 = 1;
 /// The bit of that permission. An administrator has them all.
 const MANAGE_MESSAGES: u128 = 1 << 13;
 
@@ -146,11 +145,14 @@ impl Interaction {
         self.channel["id"].as_str().or(self.channel_id.as_deref())
     }
 
+    fn sender(&self) -> Option<&User> {
+        self.member.as_ref().and_then(|member| member.user.as_ref()).or(self.user.as_ref())
+    }
+
     /// Who sent it, under the name that the channel knows.
     pub fn member(&self) -> Answer<Member<'_>> {
         let member = self.member.as_ref();
-        let user =
-            member.and_then(|member| member.user.as_ref()).or(self.user.as_ref()).filter(|user| !user.id.is_empty());
+        let user = self.sender().filter(|user| !user.id.is_empty());
         let user = user.ok_or_else(|| Problem::new(Code::Forbidden, "Discord did not say who you are."))?;
         let name =
             member.and_then(|member| member.nick.as_ref()).or(user.global_name.as_ref()).or(user.username.as_ref());
@@ -159,8 +161,7 @@ impl Interaction {
 
     /// Each user has a turn in the queues and a share of the store, as an address has.
     pub fn caller(&self) -> Caller {
-        let user = self.member.as_ref().and_then(|member| member.user.as_ref()).or(self.user.as_ref());
-        Caller { name: format!("discord:{}", user.map_or("", |user| &user.id)).into(), ..Caller::default() }
+        Caller { name: format!("discord:{}", self.sender().map_or("", |user| &user.id)).into(), ..Caller::default() }
     }
 
     pub fn is_a_moderators(&self) -> bool {
@@ -172,12 +173,7 @@ impl Interaction {
     pub fn written(&self) -> String {
         let line = |option: &Given| {
             let text = option.value.as_str().map_or_else(|| option.value.to_string(), String::from);
-            format!(
-                "
-{}: {}",
-                option.name,
-                text.replace(char::is_control, " ")
-            )
+            format!("\n{}: {}", option.name, text.replace(char::is_control, " "))
         };
         format!("/{}{}", self.data.name, self.data.options.iter().map(line).collect::<String>())
     }
